@@ -1,0 +1,19 @@
+// Bundles the extension into dist/, which the Go program embeds. With --tests, bundles what the tests need.
+import { copyFile } from "node:fs/promises";
+import { argv, chdir } from "node:process";
+import { build } from "esbuild";
+
+chdir(import.meta.dirname);
+const common = { absWorkingDir: import.meta.dirname, bundle: true, target: "chrome138", logLevel: "warning" };
+
+if (argv.includes("--tests")) {
+  await build({ ...common, entryPoints: ["**/*.test.ts"], entryNames: "[name]", outdir: ".tests", platform: "node", format: "esm" });
+} else {
+  await Promise.all([
+    build({ ...common, entryPoints: { panel: "panel/main.tsx", worker: "worker/main.ts" }, outdir: "dist", format: "esm" }),
+    // Minified, since it is sent to and parsed in every frame.
+    build({ ...common, entryPoints: { page: "page/main.ts" }, outdir: "dist", minify: true }),
+    ...["panel/panel.html", "panel/panel.css", "icon.png"].map((file) => copyFile(file, `dist/${file.split("/").pop()}`)),
+    copyFile("../manifest/extension.json", "dist/manifest.json"),
+  ]);
+}

@@ -1,0 +1,110 @@
+// Reads fields, and sets those that take no keys.
+import { IsDisabled, NotHeld, Unsuited, type FilePart, type Range as SliderRange, type Target } from "../protocol.ts";
+import { describe, isDisabled, type Description } from "./describe.ts";
+import { Blocked, elementOf, focusedElement, nodeOf, parentOf, rangeOf } from "./nodes.ts";
+import { roleOf } from "./roles.ts";
+
+export function read(target: Target): Description {
+  const element = elementOf(target);
+  return describe(element, element.localName, roleOf(element, element.localName));
+}
+
+function enabled(target: Target): HTMLElement {
+  const element = elementOf(target);
+  if (isDisabled(element)) throw new Blocked(IsDisabled);
+  return element as HTMLElement;
+}
+
+export function announce(element: Element): void {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Focuses the target and selects what it holds, so that typing replaces it. */
+export function focus(target: Target): void {
+  const element = enabled(target);
+  element.focus();
+  // Keys go to whatever has the focus, so a page that keeps it elsewhere must stop the step.
+  if (focusedElement() !== element) throw new Blocked(Unsuited, "it does not take the focus");
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
+  else if (element.isContentEditable) getSelection()?.selectAllChildren(element);
+}
+
+export function blur(target: Target): void {
+  (elementOf(target) as HTMLElement).blur();
+}
+
+export function assign(target: Target): void {
+  const element = enabled(target) as HTMLInputElement;
+  const before = element.value;
+  element.value = target.text ?? "";
+  if (element.value === "" && target.text) {
+    element.value = before;
+    throw new Blocked(NotHeld, "the field refuses that value");
+  }
+  announce(element);
+}
+
+export function choose(target: Target): void {
+  const select = enabled(target) as HTMLSelectElement;
+  const option = select.options[target.number ?? 0];
+  if (!option || option.matches(":disabled")) throw new Blocked(Unsuited, "that option is disabled");
+  select.focus();
+  option.selected = true;
+  announce(select);
+}
+
+export function range(target: Target): SliderRange {
+  const element = elementOf(target);
+  const [min, max, now] = element instanceof HTMLInputElement
+    ? [element.min, element.max, element.value]
+    : [element.ariaValueMin, element.ariaValueMax, element.ariaValueNow];
+  if (!now) throw new Blocked(Unsuited, "it does not state its value");
+  return { min: Number(min ?? 0), max: max ? Number(max) : 100, now: Number(now) };
+}
+
+/** Selects target.text within the target, or all of it, and gives what is selected. */
+export function selectText(target: Target): string {
+  const whole = rangeOf(nodeOf(target));
+  const selection = getSelection();
+  selection?.removeAllRanges();
+  selection?.addRange(whole);
+  if (target.text) {
+    selection?.collapseToStart();
+    (window as Window & { find?: (text: string) => boolean }).find?.(target.text);
+  }
+  return selection?.toString() ?? "";
+}
+
+let fileInput: HTMLInputElement | undefined;
+let fileParts: Uint8Array<ArrayBuffer>[] = [];
+
+/** Takes the input that opened a file chooser, which may not be in the document. */
+export function useFileInput(input: HTMLInputElement | undefined): void {
+  fileInput = input;
+  fileParts = [];
+}
+
+/** Looks for the file input that is the target, or the only one around it. */
+export function findFileInput(target: Target): boolean {
+  useFileInput(undefined);
+  for (let around: Element | null = enabled(target), levels = 0; around && levels < 3; around = parentOf(around), levels++) {
+    const inputs = around.matches("input[type=file]") ? [around] : around.querySelectorAll("input[type=file]");
+    if (inputs.length === 1) useFileInput(inputs[0] as HTMLInputElement);
+    if (inputs.length > 0) break;
+  }
+  return fileInput !== undefined;
+}
+
+/** A DataTransfer works where DOM.setFileInputFiles is refused for want of file access. */
+export function addFilePart(part: FilePart): void {
+  if (!fileInput) throw new Blocked(Unsuited, "it does not ask for a file");
+  fileParts.push(Uint8Array.from(atob(part.base64), (letter: string): number => letter.charCodeAt(0)));
+  if (!part.last) return;
+  const transfer = new DataTransfer();
+  transfer.items.add(new File(fileParts, part.name, { type: part.type }));
+  fileInput.files = transfer.files;
+  if (fileInput.files[0]?.name !== part.name) throw new Blocked(NotHeld, "the field did not take the file");
+  announce(fileInput);
+  useFileInput(undefined);
+}

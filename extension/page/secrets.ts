@@ -1,0 +1,16 @@
+// Which fields hold values that must never leave the page.
+
+const secretTokens: RegExp = /password|cc-(number|csc|exp)|one-time-code/;
+const secretNames: RegExp = /pass(word|wd|code|phrase)|pwd|\bpin\b|cvv|cvc|card.?(number|num|no\b)|cc.?num/i;
+/** A "show" toggle turns a password field into a text field, so fields are remembered. */
+const seen: WeakSet<Element> = new WeakSet();
+
+export function isSecret(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement)) return false;
+  const names = [element.name, element.id, element.placeholder, element.ariaLabel, element.labels?.[0]?.textContent];
+  const isText = element.type === "text" || element.type === "tel" || element.type === "number";
+  if (element.type === "password" || (isText && (secretTokens.test(element.autocomplete) || secretNames.test(names.join(" "))))) {
+    seen.add(element);
+  }
+  return seen.has(element);
+}

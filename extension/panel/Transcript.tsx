@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import type { StepReport } from "../protocol.ts";
+import { DownloadBar, Message } from "./parts.tsx";
+import type { Turn } from "./tasks.ts";
+
+const marks: Record<string, string> = { running: "…", done: "✓", failed: "✕" };
+const verdicts: Record<string, string> = { done: "Done", failed: "Not done", needs_user: "Needs you", stopped: "Stopped" };
+
+function Step({ step }: { step: StepReport }): JSX.Element {
+  return (
+    <li class={`step ${step.state}`}>
+      <span class="mark" role="img" aria-label={step.state}>{marks[step.state]}</span>
+      <span class="what">{step.text}{step.note && <small>{step.note}</small>}</span>
+      <span class="decider" title="What decided this step">{step.decider}</span>
+    </li>
+  );
+}
+
+export function TurnView({ turn }: { turn: Turn }): JSX.Element {
+  const { question, outcome } = turn;
+  return (
+    <article class="turn" data-status={outcome?.status ?? "running"}>
+      <p class="request">{turn.text}</p>
+      {turn.steps.length > 0 && <ol>{turn.steps.map((step: StepReport): JSX.Element => <Step key={step.number} step={step} />)}</ol>}
+      {turn.download && <DownloadBar download={turn.download} />}
+      {turn.thinking && <p class="thinking" aria-hidden="true">{turn.thinking}</p>}
+      {question && (
+        <div class="question" role="group" aria-label="Question">
+          <p>{question.text}</p>
+          {question.choices.map((choice: string, index: number): JSX.Element => (
+            <button key={choice} class={index === 0 ? "primary" : ""} onClick={(): void => { question.answer(index); }}>{choice}</button>
+          ))}
+        </div>
+      )}
+      {outcome && <p class={`outcome ${outcome.status}`}><strong>{verdicts[outcome.status]}.</strong> <Message text={outcome.answer} /></p>}
+    </article>
+  );
+}
+
+export function Welcome(): JSX.Element {
+  return (
+    <div class="welcome">
+      <h2>What shall I do in this tab?</h2>
+      <p>Say it in your own words, or give one command. Nothing leaves this machine.</p>
+      <ul>
+        <li>search for blue kettles, open the second result and add it to the basket</li>
+        <li>type "Ada Lovelace" into Name</li>
+        <li>click Sign in</li>
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+// The panel's tasks: running one, and folding its events into what is shown.
+import { useRef, useState } from "preact/hooks";
+import { Failure, messageOf } from "../link/peer.ts";
+import { contextWindow } from "../models/nano.ts";
+import * as protocol from "../protocol.ts";
+import { askers, call } from "./worker.ts";
+
+export interface Turn {
+  id: string;
+  text: string;
+  steps: protocol.StepReport[];
+  thinking: string;
+  download?: protocol.Download;
+  question?: protocol.Question & { answer: (choice: number) => void };
+  outcome?: Pick<protocol.Outcome, "status" | "answer">;
+}
+
+export interface Tasks {
+  turns: Turn[];
+  usage?: protocol.Usage;
+  running: boolean;
+  run: (text: string) => Promise<void>;
+  stop: () => void;
+}
+
+/** A cold Nano takes seconds to answer, and a plain task should not wait for it. */
+const nanoPatience: number = 150;
+/** Chrome's reported window, used until Nano has said its own. */
+const usualWindow: number = 4096;
+
+function nanoWindow(isAvailable: boolean): Promise<number> {
+  const late = new Promise((resolve: (tokens: number) => void): void => { setTimeout(resolve, nanoPatience, isAvailable ? usualWindow : 0); });
+  return Promise.race([contextWindow(), late]);
+}
+
+function withEvent(turn: Turn, { step, thinking, download }: protocol.Event): Partial<Turn> {
+  if (step) return { steps: [...turn.steps.filter(({ number }: protocol.StepReport): boolean => number !== step.number), step], thinking: "", download: undefined };
+  if (thinking) return { thinking: (turn.thinking + thinking).slice(-240) };
+  return { download, thinking: "" };
+}
+
+export function useTasks(mayHaveNano: boolean): Tasks {
+  const [turns, setTurns] = useState<Turn[]>([]);
+  const [usage, setUsage] = useState<protocol.Usage>();
+  const stopper = useRef<AbortController | undefined>(undefined);
+
+  async function run(text: string): Promise<void> {
+    const id = crypto.randomUUID();
+    const { signal } = (stopper.current = new AbortController());
+    const update = (change: (turn: Turn) => Partial<Turn>): void => {
+      setTurns((all: Turn[]): Turn[] => all.map((turn: Turn): Turn => (turn.id === id ? { ...turn, ...change(turn) } : turn)));
+    };
+    setTurns((all: Turn[]): Turn[] => [...all, { id, text, steps: [], thinking: "" }]);
+    askers.set(id, (question: protocol.Question, withdrawn: AbortSignal): Promise<number> => {
+      const { promise, resolve: answer } = Promise.withResolvers<number>();
+      withdrawn.addEventListener("abort", (): void => { answer(-1); });
+      update((): Partial<Turn> => ({ question: { ...question, answer }, thinking: "" }));
+      return promise.finally((): void => { update((): Partial<Turn> => ({ question: undefined })); });
+    });
+    const onProgress = (event: protocol.Event): void => {
+      if (event.context) setUsage(event.context);
+      update((turn: Turn): Partial<Turn> => withEvent(turn, event));
+    };
+    let outcome: Turn["outcome"];
+    try {
+      const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+      const request: protocol.Run = { task: id, tabId: tab?.id ?? -1, text, nanoWindow: await nanoWindow(mayHaveNano) };
+      outcome = await call<protocol.Outcome>(protocol.MethodRun, request, { signal, onProgress });
+    } catch (error) {
+      const stopped = error instanceof Failure && error.code === protocol.CodeCancelled;
+      outcome = { status: stopped ? protocol.StatusStopped : protocol.StatusFailed, answer: stopped ? "" : messageOf(error) };
+    }
+    askers.delete(id);
+    update((): Partial<Turn> => ({ outcome, thinking: "", question: undefined, download: undefined }));
+  }
+
+  const last = turns.at(-1);
+  return { turns, usage, running: last !== undefined && !last.outcome, run, stop: (): void => stopper.current?.abort() };
+}

@@ -1,0 +1,279 @@
+// Code generated from internal/protocol by go generate. DO NOT EDIT.
+export const Version = 1;
+export const HostName = "app.errand.host";
+
+export interface Message {
+  id?: number;
+  method?: string;
+  params?: unknown;
+  re?: number;
+  progress?: unknown;
+  result?: unknown;
+  error?: Fault;
+  cancel?: number;
+  part?: string;
+  last?: boolean;
+}
+
+export type Code = string;
+export const CodeMalformed = "malformed";
+export const CodeOversized = "oversized";
+export const CodeUnknownMethod = "unknown_method";
+export const CodeVersion = "version";
+export const CodeCancelled = "cancelled";
+export const CodeDisconnected = "disconnected";
+export const CodeOverflow = "overflow";
+export const CodeFailed = "failed";
+
+export interface Fault {
+  code: Code;
+  message: string;
+}
+
+export type Method = string;
+export const MethodHello = "hello";
+export const MethodFault = "fault";
+export const MethodPrepare = "prepare";
+export const MethodRun = "task.run";
+export const MethodAsk = "task.ask";
+export const MethodGenerate = "model.generate";
+export const MethodGetSettings = "settings.get";
+export const MethodSetSettings = "settings.set";
+export const MethodSites = "sites.list";
+export const MethodRevoke = "sites.revoke";
+export const MethodCDP = "relay.cdp";
+export const MethodRelease = "relay.release";
+export const MethodCurrentTab = "tab.current";
+export const MethodBlankTab = "tab.blank";
+export const MethodScript = "tab.script";
+
+export interface Hello {
+  protocol: number;
+  version: string;
+}
+
+export interface Scan {
+  document: string;
+  url: string;
+  title: string;
+  items: Item[];
+  scopes: Scope[];
+  viewport: Box;
+  suspects: number;
+  truncated?: boolean;
+}
+
+export type Box = number[];
+
+export interface Item {
+  node: number;
+  role: string;
+  name?: string;
+  shown?: string;
+  hint?: string;
+  type?: string;
+  value?: string;
+  href?: string;
+  options?: string[];
+  state?: State;
+  box: Box;
+  scope?: number;
+  join: number;
+  shape: number;
+}
+
+export type State = number;
+export const Disabled = 1;
+export const Checked = 2;
+export const Expanded = 4;
+export const Collapsed = 8;
+export const Selected = 16;
+export const ReadOnly = 32;
+export const Required = 64;
+export const Focused = 128;
+export const Invalid = 256;
+export const Secret = 512;
+export const Submits = 1024;
+export const Inline = 2048;
+export const Suggests = 4096;
+export const Multiple = 8192;
+export const Titled = 16384;
+export const Hidden = 32768;
+
+export interface Scope {
+  parent: number;
+  role?: string;
+  name?: string;
+  hint?: string;
+  modal?: boolean;
+}
+
+export interface Target {
+  document: string;
+  node: number;
+  text?: string;
+  number?: number;
+  point?: Point;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export type Obstacle = string;
+export const Gone = "gone";
+export const IsDisabled = "disabled";
+export const IsHidden = "hidden";
+export const Covered = "covered";
+export const NotHeld = "not_held";
+export const Unsuited = "unsuited";
+export const NotFound = "not_found";
+
+export interface Problem {
+  obstacle: Obstacle;
+  detail?: string;
+}
+
+export interface Answer {
+  value?: unknown;
+  problem?: Problem;
+}
+
+export interface Landing {
+  reached: boolean;
+  changed: boolean;
+}
+
+export interface Range {
+  min: number;
+  max: number;
+  now: number;
+}
+
+export interface Scroll {
+  target?: Target;
+  pages: number;
+  all?: boolean;
+}
+
+export interface Table {
+  caption: string;
+  rows: string[][];
+}
+
+export interface FilePart {
+  target: Target;
+  name: string;
+  type: string;
+  base64: string;
+  last: boolean;
+}
+
+export interface Mouse {
+  kind: string;
+  button: string;
+  clicks: number;
+  at: Point;
+}
+
+export interface Key {
+  key: string;
+  code: string;
+  keyCode: number;
+  text: string;
+  modifiers: number;
+}
+
+export interface Locale {
+  dayFirst: boolean;
+  months: string[];
+}
+
+export interface Relayed {
+  channel: string;
+  message?: unknown;
+}
+
+export interface Script {
+  tabId: number;
+  frame: number[];
+  method: string;
+  arg?: unknown;
+}
+
+export interface Run {
+  task: string;
+  tabId: number;
+  text: string;
+  nanoWindow: number;
+}
+
+export type Status = string;
+export const StatusDone = "done";
+export const StatusFailed = "failed";
+export const StatusNeedsUser = "needs_user";
+export const StatusStopped = "stopped";
+
+export interface Outcome {
+  status: Status;
+  answer: string;
+  steps: number;
+  model_calls: number;
+}
+
+export interface Event {
+  step?: StepReport;
+  thinking?: string;
+  context?: Usage;
+  download?: Download;
+}
+
+export type StepState = string;
+export const StepRunning = "running";
+export const StepDone = "done";
+export const StepFailed = "failed";
+
+export interface StepReport {
+  number: number;
+  text: string;
+  state: StepState;
+  decider: string;
+  note?: string;
+}
+
+export interface Usage {
+  used: number;
+  window: number;
+}
+
+export interface Download {
+  name: string;
+  done: number;
+  total: number;
+}
+
+export interface Question {
+  task: string;
+  text: string;
+  choices: string[];
+}
+
+export interface Prompt {
+  task: string;
+  system: string;
+  user: string;
+  schema?: unknown;
+  maxTokens: number;
+}
+
+export interface Reply {
+  text: string;
+  tokens: number;
+}
+
+export interface Settings {
+  server: string;
+  everyStep: boolean;
+  shareTabs: boolean;
+}

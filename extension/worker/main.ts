@@ -1,0 +1,76 @@
+// The service worker: it joins the panels to the host, and holds no logic of its own.
+import { Failure, messageOf, unknownMethod, type CallOptions, type Peer } from "../link/peer.ts";
+import { peerOver } from "../link/port.ts";
+import * as protocol from "../protocol.ts";
+import { Host } from "./host.ts";
+import { Relay } from "./relay.ts";
+import { currentTab, navigate, script } from "./tabs.ts";
+
+const panelOfTask: Map<string, Peer> = new Map();
+let connected: Peer | undefined;
+
+const relay: Relay = new Relay((relayed: protocol.Relayed): void => connected?.notify(protocol.MethodCDP, relayed));
+
+function fromHost(method: string, params: unknown, options: CallOptions<unknown>): unknown {
+  switch (method) {
+    case protocol.MethodCDP:
+      return relay.command(params as protocol.Relayed);
+    case protocol.MethodRelease:
+      return relay.release((params as protocol.Relayed).channel);
+    case protocol.MethodCurrentTab:
+      return currentTab();
+    case protocol.MethodBlankTab:
+      return navigate(params as number, "about:blank");
+    case protocol.MethodScript:
+      return script(params as protocol.Script);
+    case protocol.MethodAsk:
+    case protocol.MethodGenerate: {
+      const panel = panelOfTask.get((params as protocol.Question | protocol.Prompt).task);
+      if (!panel) throw new Failure(protocol.CodeCancelled, "The panel was closed.");
+      return panel.call(method, params, options);
+    }
+    default:
+      throw unknownMethod(method);
+  }
+}
+
+const host: Host = new Host(fromHost, (): void => {
+  connected = undefined;
+  void relay.release();
+});
+
+async function fromPanel(panel: Peer, method: string, params: unknown, options: CallOptions<unknown>): Promise<unknown> {
+  const task = method === protocol.MethodRun ? (params as protocol.Run).task : "";
+  if (task) panelOfTask.set(task, panel);
+  try {
+    connected = await host.connect();
+    const result = await connected.call(method, params, options);
+    // Copied here so that the worker knows, at the browser's start, whether a terminal may want the host.
+    if (method.startsWith("settings.")) await chrome.storage.local.set({ shareTabs: (result as protocol.Settings).shareTabs });
+    return result;
+  } finally {
+    panelOfTask.delete(task);
+  }
+}
+
+chrome.runtime.onConnect.addListener((port: chrome.runtime.Port): void => {
+  // Tasks come only from the extension's own pages, never from a script in a web page.
+  if (port.sender?.origin !== location.origin) {
+    port.disconnect();
+    return;
+  }
+  const panel: Peer = peerOver(
+    port,
+    (method: string, params: unknown, options: CallOptions<unknown>): unknown => fromPanel(panel, method, params, options),
+    (): Failure => new Failure(protocol.CodeCancelled, "The panel was closed."),
+  );
+});
+
+async function startIfShared(): Promise<void> {
+  if ((await chrome.storage.local.get("shareTabs")).shareTabs) connected = await host.connect();
+}
+
+chrome.runtime.onStartup.addListener((): void => {
+  startIfShared().catch((error: unknown): void => { console.warn(messageOf(error)); });
+});
+void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });

@@ -1,0 +1,127 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/page"
+	"errand/internal/protocol"
+	"errand/internal/step"
+	"errand/internal/tool"
+	"errand/internal/view"
+)
+
+const (
+	// effectLimit is how long a page may take to react at all.
+	effectLimit = 1500 * time.Millisecond
+	// holdTime catches a field that a framework redraws from its old state a moment later.
+	holdTime = 350 * time.Millisecond
+)
+
+// written is a field as it was right after a step set it.
+type written struct {
+	field *page.Element
+	value string
+	at    time.Time
+}
+
+func (r *run) record(s step.Step, result tool.Result) {
+	r.last = result
+	if tool.Named(s.Action).Reads {
+		return
+	}
+	r.lastAction = s.Action
+	if !slices.Contains([]step.Action{step.Type, step.Select, step.Check, step.Uncheck}, s.Action) {
+		// After a click or a key, the page is free to clear its form.
+		r.written = nil
+		return
+	}
+	if now := r.Session.Latest().Successor(result.Element); now != nil && now.IsField() {
+		value := now.Value
+		if s.Action == step.Type && result.Element.Value == now.Value && now.Type == "text" && now.IsTypable() {
+			// It reads as it did before the step: either it had the value already, or it has lost it again.
+			value = s.Value
+		}
+		r.written = append(slices.DeleteFunc(r.written, func(w written) bool { return w.field.Ref == now.Ref }), written{now, value, time.Now()})
+	}
+}
+
+// readBack checks that the values written last are still in their fields.
+func (r *run) readBack(ctx context.Context) error {
+	if len(r.written) == 0 {
+		return nil
+	}
+	current, err := r.Session.Current(ctx)
+	if err != nil {
+		return err
+	}
+	var lost error
+	_, err = current.Await(ctx, holdTime-time.Since(r.written[len(r.written)-1].at), func(s *page.Snapshot) bool {
+		for _, w := range r.written {
+			if now := s.Successor(w.field); now != nil && now.Value != w.value && !now.Holds(w.value) {
+				lost = page.Fail(now, protocol.NotHeld, "it shows %q", now.Value)
+			}
+		}
+		return lost != nil
+	})
+	return errors.Join(err, lost)
+}
+
+// evidence is nil when the page bears out that the task is done.
+func (r *run) evidence(ctx context.Context) error {
+	isSend := r.lastAction == step.Click || r.lastAction == step.Press
+	if isSend && !r.last.HadEffect && (r.last.Element == nil || !r.last.Element.IsField() || r.lastAction == step.Press) {
+		if err := r.awaitEffect(ctx); err != nil {
+			return err
+		}
+	}
+	if r.last.PageError != "" {
+		return fmt.Errorf("the page says: %s", r.last.PageError)
+	}
+	if e := r.last.Element; isSend && e != nil && e.Is(protocol.Submits) {
+		for _, field := range r.Session.Latest().Elements {
+			if now := r.Session.Latest().ByRef(e.Ref); now != nil && field.Is(protocol.Invalid) && field.Within("form") == now.Within("form") {
+				return fmt.Errorf("the form was not sent: the page does not accept %s", field.Brief())
+			}
+		}
+	}
+	return r.readBack(ctx)
+}
+
+func (r *run) awaitEffect(ctx context.Context) error {
+	before := r.Session.Latest()
+	changed, err := r.awaitPage(ctx, effectLimit)
+	if errors.Is(err, browser.ErrClosed) {
+		return nil
+	}
+	if err == nil && !changed {
+		return fmt.Errorf("the last step (%s) changed nothing on the page", r.last.Description)
+	}
+	if err == nil {
+		_, err = r.Session.See(ctx)
+		r.last.PageError = view.Compare(before, r.Session.Latest()).Error()
+	}
+	return err
+}
+
+// awaitPage waits for the page to change or to open a tab, and reports whether it did.
+func (r *run) awaitPage(ctx context.Context, limit time.Duration) (bool, error) {
+	current, err := r.Session.Current(ctx)
+	if err != nil {
+		return false, err
+	}
+	before := current.Tab.Counts()
+	changed, err := current.AwaitChange(ctx, limit)
+	if err == nil && changed {
+		err = current.Settle(ctx, before)
+	}
+	if err != nil {
+		return false, err
+	}
+	moved, err := r.Session.FollowNewTabs(ctx)
+	return changed || moved, err
+}

@@ -1,0 +1,132 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"errand/internal/page"
+	"errand/internal/plan"
+	"errand/internal/step"
+	"errand/internal/view"
+)
+
+const (
+	// patience is how long a goal's target may take to appear.
+	patience    = 2 * time.Second
+	modelAdvice = "A chat model can take this on: turn on Gemini Nano or name a local server, in the panel's settings or with --model"
+)
+
+// follow works through the plan. The model gets only what the planner is unsure of.
+func (r *run) follow(ctx context.Context) (answer string, err error) {
+	var snapshot *page.Snapshot
+	opening, opens := r.plan.Opening()
+	if !opens {
+		index, err := r.Session.See(ctx)
+		if err != nil {
+			return "", err
+		}
+		snapshot = index.Snapshot
+	}
+	doubt := r.plan.Doubt(snapshot)
+	switch {
+	case r.Model == nil && doubt != "":
+		return "", needsUser(fmt.Sprintf("Nothing was done: the request has %s, which the planner does not reason about. %s", doubt, modelAdvice))
+	case r.plan.Done():
+		return "", needsUser("The request names nothing to do")
+	case opens && (doubt == "" || r.Model != nil):
+		if err := r.take(ctx, opening, byPlanner); err != nil {
+			return "", err
+		}
+	}
+	if r.Model != nil && (doubt != "" || r.EveryStep) && !r.plan.Done() {
+		return r.leaveToModel(ctx)
+	}
+	for !r.plan.Done() {
+		if answer, err = r.nextGoal(ctx); err != nil {
+			return "", err
+		}
+	}
+	return answer, r.evidence(ctx)
+}
+
+func (r *run) nextGoal(ctx context.Context) (answer string, err error) {
+	decision, err := r.decide(ctx)
+	switch {
+	case err != nil:
+		return "", err
+	case decision.Sure:
+		return "", r.take(ctx, decision.Proposals[0], byPlanner)
+	case r.Model != nil:
+		return r.consult(ctx, r.plan.Goal())
+	}
+	return "", r.offer(ctx, decision)
+}
+
+// decide asks the planner, and again after each change while a target may still be on its way.
+func (r *run) decide(ctx context.Context) (plan.Decision, error) {
+	deadline := time.Now().Add(patience)
+	if r.outcome.Steps == 0 {
+		deadline = time.Now().Add(patience / 4)
+	}
+	for {
+		index, err := r.Session.See(ctx)
+		if err != nil {
+			return plan.Decision{}, err
+		}
+		decision, err := r.plan.Next(ctx, index)
+		if err != nil || decision.Sure || decision.Tied || time.Now().After(deadline) {
+			return decision, err
+		}
+		if changed, err := r.awaitPage(ctx, time.Until(deadline)); err != nil || !changed {
+			return decision, err
+		}
+	}
+}
+
+func (r *run) take(ctx context.Context, proposal plan.Proposal, decider string) error {
+	if err := r.do(ctx, proposal.Step, decider); err != nil {
+		return err
+	}
+	r.plan.Advance(proposal)
+	// Going on past a refusal could act on the wrong page, or send half a form.
+	if r.last.PageError != "" && (r.lastAction == step.Click || r.lastAction == step.Press) && r.last.Element != nil && r.last.Element.Role == "button" {
+		return fmt.Errorf("the page says: %s", r.last.PageError)
+	}
+	return nil
+}
+
+func describe(proposal plan.Proposal) string {
+	s := proposal.Step
+	if proposal.Element != nil {
+		s.Target = step.Target{Words: view.Name(proposal.Element)}
+	}
+	return s.String()
+}
+
+// offer lets the user pick among the planner's best steps.
+func (r *run) offer(ctx context.Context, decision plan.Decision) error {
+	g := r.Session.Guard
+	goal := r.plan.Goal()
+	if len(decision.Proposals) == 0 {
+		return fmt.Errorf("I could not find how to %q on this page. %s", goal, modelAdvice)
+	}
+	var choices []string
+	for _, proposal := range decision.Proposals {
+		choices = append(choices, g.Secrets.Hide(describe(proposal)))
+	}
+	question := g.Secrets.Hide(fmt.Sprintf("I am not sure how to %q.", goal))
+	if g.Ask == nil {
+		return needsUser(question + " The nearest steps:\n" + strings.Join(choices, "\n"))
+	}
+	choice, err := g.Ask(ctx, question+" Is it one of these?", append(choices, "None of these"))
+	if err != nil {
+		return err
+	}
+	if choice < 0 || choice >= len(choices) {
+		return errors.New(question + " " + modelAdvice)
+	}
+	return r.take(ctx, decision.Proposals[choice], byUser)
+}

@@ -1,0 +1,48 @@
+package find
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"errand/internal/embed"
+	"errand/internal/page"
+	"errand/internal/protocol"
+	"errand/internal/words"
+)
+
+// Among returns the index of the one option that text names, or -1.
+// It is stricter than a search of elements, since a near miss would be a wrong value.
+func Among(ctx context.Context, embedder *embed.Embedder, options []string, text string) (int, error) {
+	folded := words.Fold(text)
+	tests := []func(option string) bool{
+		func(option string) bool { return option == text },
+		func(option string) bool { return strings.EqualFold(option, strings.TrimSpace(text)) },
+		func(option string) bool {
+			return folded != "" && strings.TrimLeft(words.Fold(option), "0") == strings.TrimLeft(folded, "0") && option != ""
+		},
+	}
+	for _, test := range tests {
+		if i := slices.IndexFunc(options, test); i >= 0 {
+			return i, nil
+		}
+	}
+	list := &page.Snapshot{}
+	for i, option := range options {
+		list.Elements = append(list.Elements, &page.Element{Item: protocol.Item{Role: "option", Name: option, Join: -1}, Index: i})
+	}
+	result, err := NewIndex(list, embedder).Search(ctx, text, Any)
+	if err != nil || result.Verdict != Sure {
+		return -1, err
+	}
+	if best := result.Matches[0]; best.Features[fHead] < 0.8 && best.Features[fNth] == 0 && best.similarity < 0.85 {
+		return -1, nil
+	}
+	return result.Best().Index, nil
+}
+
+// Offers reports whether a native select has an option that text names.
+func (x *Index) Offers(ctx context.Context, e *page.Element, text string) bool {
+	index, _ := Among(ctx, x.embedder, e.Options, text)
+	return index >= 0
+}

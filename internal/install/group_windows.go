@@ -1,0 +1,11 @@
+package install
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// ownProcessGroup keeps the terminal's Ctrl+C from reaching a program.
+func ownProcessGroup(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}

@@ -1,0 +1,45 @@
+package serve
+
+import (
+	"context"
+	"strconv"
+
+	"errand/internal/agent"
+	"errand/internal/embed"
+	"errand/internal/guard"
+	"errand/internal/model"
+	"errand/internal/protocol"
+	"errand/internal/tool"
+)
+
+func (h *host) run(ctx context.Context, request protocol.Run, progress func(any)) (protocol.Outcome, error) {
+	settings, err := h.store.Load().Settings(ctx)
+	if err != nil {
+		return protocol.Outcome{}, err
+	}
+	// Words settle most steps, so a task goes ahead without the model. One that needs it says why it is missing.
+	_, _ = embed.Fetch(ctx, func(state protocol.Download) { progress(protocol.Event{Download: &state}) })
+	b, err := h.extension.Open()
+	if err != nil {
+		return protocol.Outcome{}, err
+	}
+	defer b.Close()
+	ask := func(ctx context.Context, text string, choices []string) (choice int, err error) {
+		err = h.conn.Call(ctx, protocol.MethodAsk, protocol.Question{Task: request.Task, Text: text, Choices: choices}, &choice, nil)
+		return choice, err
+	}
+	runner := agent.Agent{
+		Session:   &tool.Session{Browser: b, TabID: strconv.Itoa(request.TabID), Embedder: &h.embedder, Guard: &guard.Guard{Ask: ask, Store: h.store.Load()}},
+		EveryStep: settings.EveryStep,
+		Report:    func(event protocol.Event) { progress(event) },
+	}
+	switch {
+	case settings.Server != "":
+		runner.Model = model.AtServer(settings.Server)
+	case request.NanoWindow > 0:
+		runner.Model = func(context.Context) (model.Model, error) {
+			return model.Nano{Conn: h.conn, Task: request.Task, Tokens: request.NanoWindow}, nil
+		}
+	}
+	return runner.Run(ctx, request.Text), nil
+}
