@@ -45,6 +45,8 @@ var causes = []struct {
 	{"Could not find object", ErrNavigated},
 	{"context was destroyed", ErrNavigated},
 	{"navigated or closed", ErrNavigated},
+	{"does not belong to the document", ErrNavigated},
+	{"No node with given id", ErrNavigated},
 	{"No frame", ErrNavigated},
 	{"Frame with ID", ErrNavigated},
 	{"Not attached to an active page", ErrNavigated},

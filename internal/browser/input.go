@@ -88,7 +88,7 @@ func (t *Tab) CatchFileInput(ctx context.Context, frame *Frame, click func() err
 		return &Blocked{protocol.Problem{Obstacle: protocol.Unsuited, Detail: "it does not ask for a file"}}
 	}
 	return d.inWorld(ctx, frame, func(w *world) error {
-		handle, err := w.resolve(ctx, caught)
+		handle, err := w.resolveIn(ctx, w.context, caught)
 		if err == nil {
 			_, err = w.run(ctx, function("input => errand.useFileInput(input)"), handle)
 		}

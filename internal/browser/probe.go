@@ -51,9 +51,19 @@ func (t *Tab) Scan(ctx context.Context, frame *Frame, withHidden bool) (*protoco
 	}
 }
 
+// listeners asks through the page's own world, and without "pierce". With it, Chrome
+// leaks objects of one world into another, and the page script then sees the page's.
 func (w *world) listeners(ctx context.Context) (ids []cdp.BackendNodeID, err error) {
-	found, err := send(ctx, w.debugger, w.session, domdebugger.GetEventListeners,
-		domdebugger.GetEventListenersParams{ObjectID: w.document, Depth: new(int64(-1)), Pierce: new(true)})
+	if w.pageDocument == "" {
+		described, err := send(ctx, w.debugger, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: w.document, Depth: new(int64(0))})
+		if err != nil {
+			return nil, err
+		}
+		if w.pageDocument, err = w.resolveIn(ctx, 0, described.Node.BackendNodeID); err != nil {
+			return nil, err
+		}
+	}
+	found, err := send(ctx, w.debugger, w.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: w.pageDocument, Depth: new(int64(-1))})
 	for _, listener := range found.Listeners {
 		if slices.Contains(clickEvents, listener.Type) {
 			ids = append(ids, listener.BackendNodeID)
@@ -102,7 +112,7 @@ func (w *world) adopt(ctx context.Context, ids []cdp.BackendNodeID) (found bool,
 	for i, id := range fresh {
 		calls.Go(func() error {
 			// A node of another frame, or one just removed, does not resolve and is not needed.
-			handles[i], _ = w.resolve(ctx, id)
+			handles[i], _ = w.resolveIn(ctx, w.context, id)
 			return nil
 		})
 	}
@@ -112,8 +122,9 @@ func (w *world) adopt(ctx context.Context, ids []cdp.BackendNodeID) (found bool,
 	return true, err
 }
 
-func (w *world) resolve(ctx context.Context, id cdp.BackendNodeID) (runtime.RemoteObjectID, error) {
-	resolved, err := send(ctx, w.debugger, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: id, ExecutionContextID: w.context})
+// resolveIn returns a node's handle in a context. Context 0 is the page's own.
+func (w *world) resolveIn(ctx context.Context, in runtime.ExecutionContextID, id cdp.BackendNodeID) (runtime.RemoteObjectID, error) {
+	resolved, err := send(ctx, w.debugger, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: id, ExecutionContextID: in})
 	if err != nil {
 		return "", err
 	}

@@ -27,7 +27,9 @@ type world struct {
 	context  runtime.ExecutionContextID
 	// document is the handle that calls go through. Unlike a context id, it is never reused by a later page.
 	document runtime.RemoteObjectID
-	adopted  map[cdp.BackendNodeID]bool
+	// pageDocument is the same document in the page's own world.
+	pageDocument runtime.RemoteObjectID
+	adopted      map[cdp.BackendNodeID]bool
 }
 
 // inWorld runs work with the frame's page script, which is injected first if the document is new.
@@ -65,7 +67,7 @@ func (d *debugger) inject(ctx context.Context, session *chromedp.Target, frame c
 	if err != nil {
 		return nil, err
 	}
-	return &world{d, session, created.ExecutionContextID, ran.Result.ObjectID, map[cdp.BackendNodeID]bool{}}, scriptError(ran.ExceptionDetails)
+	return &world{debugger: d, session: session, context: created.ExecutionContextID, document: ran.Result.ObjectID, adopted: map[cdp.BackendNodeID]bool{}}, scriptError(ran.ExceptionDetails)
 }
 
 func scriptError(details *runtime.ExceptionDetails) error {
