@@ -8,6 +8,7 @@ const common = { absWorkingDir: import.meta.dirname, bundle: true, target: "chro
 
 if (argv.includes("--tests")) {
   await build({ ...common, entryPoints: ["**/*.test.ts"], entryNames: "[name]", outdir: ".tests", platform: "node", format: "esm" });
+  await build({ ...common, entryPoints: ["../e2e/testdata/frameworks.js"], outdir: ".tests", minify: true });
 } else {
   await Promise.all([
     build({ ...common, entryPoints: { panel: "panel/main.tsx", worker: "worker/main.ts" }, outdir: "dist", format: "esm" }),

@@ -21,7 +21,7 @@ export function SettingsView({ settings, save }: Props): JSX.Element {
 
   const toggle = (key: "everyStep" | "shareTabs", label: string, detail: string): JSX.Element => (
     <label class="toggle">
-      <input type="checkbox" name={key} checked={settings[key]} onChange={(): void => { attempt(save({ ...settings, [key]: !settings[key] })); }} />
+      <input type="checkbox" name={key} checked={settings[key]} data-saved={settings[key]} onChange={(): void => { attempt(save({ ...settings, [key]: !settings[key] })); }} />
       <span>{label}<small>{detail}</small></span>
     </label>
   );
