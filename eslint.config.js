@@ -10,7 +10,11 @@ export default defineConfig(
     ignores: ["**/*.test.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+    rules: {
+      // Source is annotated throughout, also where TypeScript could infer the type.
+      "@typescript-eslint/explicit-function-return-type": "error",
+      "@typescript-eslint/no-unnecessary-type-annotations": "off",
+    },
   },
   { files: ["**/*.test.ts"], extends: [typescript.configs.recommended] },
   // Scripts of test and example pages run in a browser, with its globals.

@@ -19,6 +19,7 @@ var (
 	fit     = flag.Bool("fit", false, "find: fit the weights on the development pages, and write them")
 	heldOut = flag.Bool("held-out", false, "find: score the pages that are kept out of tuning")
 	verbose = flag.Bool("v", false, "list each miss or timing")
+	settle  = flag.Duration("settle", 500*time.Millisecond, "speed, scale: how long each page is left after loading, for every tool alike")
 	offset  = flag.Int("offset", 0, "speed, names: take another dozen articles")
 )
 

@@ -14,8 +14,8 @@ import (
 var interactiveRoles = strings.Fields("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio treeitem textbox searchbox combobox spinbutton slider DisclosureTriangle")
 
 type axNode struct {
-	Ignored bool  `json:"ignored"`
-	ID      int64 `json:"backendDOMNodeId"`
+	Ignored bool   `json:"ignored"`
+	ID      int64  `json:"backendDOMNodeId"`
 	Role    axText `json:"role"`
 	Name    axText `json:"name"`
 }

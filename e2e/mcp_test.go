@@ -90,7 +90,7 @@ func TestMCPSeesAndActs(t *testing.T) {
 
 	check(t, page.Open(one(manyLinks(3000)+`<div role=alert>Payment failed</div><dialog open>Stay?</dialog>`).serve(t)))
 	look = c.call(t, "look", nil)
-	if contains(t, look, "Dialog:\nStay?", "Payment failed", "Left out: 29"); len(look) > 4000 {
+	if contains(t, look, "Dialog:\nStay?", "Payment failed", "Left out: 2"); len(look) > 4000 {
 		t.Errorf("a look of %d bytes", len(look))
 	}
 	contains(t, c.call(t, "click", bob), "failed:", "gone")

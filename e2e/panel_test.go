@@ -139,7 +139,7 @@ func TestPanelRecoversFromBadInput(t *testing.T) {
 	for name, c := range map[string]struct{ script, want string }{
 		"missing host":    {"", "Run errand setup"},
 		"oversized frame": {`printf '\1\0\20\0'; head -c 1048577 /dev/zero`, "malformed or oversized frame"},
-		"malformed frame": {frame("{nonsense"), "malformed or oversized frame"},
+		"malformed frame": {frame("{nonsense"), "malformed frame"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			check(t, os.Remove(manifestPath))

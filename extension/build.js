@@ -7,7 +7,7 @@ chdir(import.meta.dirname);
 const common = { absWorkingDir: import.meta.dirname, bundle: true, target: "chrome138", logLevel: "warning" };
 
 if (argv.includes("--tests")) {
-  await build({ ...common, entryPoints: ["**/*.test.ts"], entryNames: "[name]", outdir: ".tests", platform: "node", format: "esm" });
+  await build({ ...common, entryPoints: ["**/*.test.ts"], entryNames: "[name]", outdir: ".tests", platform: "node", target: "node20", format: "esm" });
   await build({ ...common, entryPoints: ["../e2e/testdata/frameworks.js"], outdir: ".tests", minify: true });
 } else {
   await Promise.all([

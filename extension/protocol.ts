@@ -163,7 +163,6 @@ export interface Table {
 }
 
 export interface FilePart {
-  target: Target;
   name: string;
   type: string;
   base64: string;

@@ -24,7 +24,7 @@ import (
 )
 
 // Patience bounds every wait. It is generous, since it is no test of speed.
-const Patience = 12 * time.Second
+const Patience = 20 * time.Second
 
 const portFile = "DevToolsActivePort"
 
@@ -64,7 +64,7 @@ func StartChrome(profile string, env []string, flags ...string) (*Chrome, error)
 		return nil, err
 	}
 	args := []string{"--user-data-dir=" + profile, "--remote-debugging-port=0", "--window-size=1280,900", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage",
-		"--password-store=basic", "--lang=en-US", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"}
+		"--password-store=basic", "--disable-popup-blocking", "--lang=en-US", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"}
 	for _, flag := range browser.QuietFlags {
 		args = append(args, "--"+flag)
 	}

@@ -33,8 +33,8 @@ func StartModel(server string) (address string, stop func(), err error) {
 	if server == "llama-server" {
 		args = []string{"--model", filepath.Join(dir, "model.gguf"), "--port", port, "--ctx-size", "2048", "--parallel", "1", "--flash-attn", "on"}
 	}
-	command := exec.Command(filepath.Join(dir, "servers", "bin", server), args...)
-	command.Env = append(os.Environ(), "OLLAMA_HOST="+host, "OLLAMA_MODELS="+filepath.Join(dir, "ollama"), "OLLAMA_NO_CLOUD=1", "HOME="+dir)
+	command := exec.Command(filepath.Join(dir, server, "bin", server), args...)
+	command.Env = append(os.Environ(), "OLLAMA_HOST="+host, "OLLAMA_MODELS="+filepath.Join(dir, "models"), "OLLAMA_NO_CLOUD=1", "HOME="+dir)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := command.Start(); err != nil {
 		return "", nil, err

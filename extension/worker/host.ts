@@ -3,6 +3,8 @@ import { Failure, type Handler, type Peer } from "../link/peer.ts";
 import { peerOver } from "../link/port.ts";
 import { CodeDisconnected, HostName, MethodFault, MethodHello, Version, type Fault, type Hello } from "../protocol.ts";
 
+const handshakeLimit: number = 10_000;
+
 function explain(reason: string): string {
   if (reason.includes("not found")) return "Errand's host program is not installed for this browser. Run `errand setup`, then try again.";
   if (reason.includes("forbidden")) return "The browser may not start Errand's host. Run `errand setup`; if that does not help, a browser policy blocks native messaging.";
@@ -34,6 +36,10 @@ export class Host {
       this.onLost();
       return new Failure(CodeDisconnected, lastFault?.message ?? explain(reason));
     });
+    // Chrome drops a frame that is not JSON without telling anyone.
+    const silence = setTimeout((): void => {
+      peer.end(new Failure(CodeDisconnected, "Errand's host did not answer, or sent a malformed frame. Run `errand doctor`, then try again."));
+    }, handshakeLimit);
     try {
       await peer.call(MethodHello, { protocol: Version, version: chrome.runtime.getManifest().version } satisfies Hello);
       return peer;
@@ -41,6 +47,8 @@ export class Host {
       port.disconnect();
       this.connection = undefined;
       throw error;
+    } finally {
+      clearTimeout(silence);
     }
   }
 }

@@ -56,7 +56,9 @@ type run struct {
 	last    tool.Result
 	// lastAction is the latest step that did more than read.
 	lastAction step.Action
-	chooser    *chooser
+	// askedForTheAct is set when the last goal was a click as such, and hasWritten once any value was read back.
+	askedForTheAct, hasWritten bool
+	chooser                    *chooser
 }
 
 // needsUser ends a task that cannot go on without the user.

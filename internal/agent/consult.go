@@ -100,12 +100,13 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, offer, error) {
 		return turn{}, offer{}, err
 	}
 	t := turn{request: r.request, goal: goal, ledger: r.ledger, feedback: c.feedback, snapshot: index.Snapshot}
+	o := offer{withdrawn: c.withdrawn, isFound: c.found != ""}
 	if !r.plan.Done() && r.plan.Doubt(index.Snapshot) == "" {
 		decision, err := r.plan.Next(ctx, index)
 		if err != nil {
 			return t, offer{}, err
 		}
-		t.proposals = decision.Proposals
+		t.proposals, o.mustAct = decision.Proposals, decision.Sure && len(c.tried) == 0
 	}
 	for _, proposal := range t.proposals {
 		if proposal.Element != nil {
@@ -116,7 +117,6 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, offer, error) {
 	for _, match := range result.Matches[:min(len(result.Matches), shortlisted)] {
 		t.wanted = append(t.wanted, match.Element)
 	}
-	o := offer{withdrawn: c.withdrawn, isFound: c.found != ""}
 	for _, token := range step.Tokenize(r.request) {
 		if address := step.Address(token.Text); address != "" && !slices.Contains(o.addresses, address) {
 			o.addresses = append(o.addresses, address)

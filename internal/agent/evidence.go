@@ -40,6 +40,7 @@ func (r *run) record(s step.Step, result tool.Result) {
 		r.written = nil
 		return
 	}
+	r.hasWritten = true
 	if now := r.Session.Latest().Successor(result.Element); now != nil && now.IsField() {
 		value := now.Value
 		if s.Action == step.Type && result.Element.Value == now.Value && now.Type == "text" && now.IsTypable() {
@@ -94,11 +95,16 @@ func (r *run) evidence(ctx context.Context) error {
 
 func (r *run) awaitEffect(ctx context.Context) error {
 	before := r.Session.Latest()
-	changed, err := r.awaitPage(ctx, effectLimit)
+	// A page may end without a word. That counts only if all that was asked for has been seen to happen.
+	maySayNothing, limit := r.askedForTheAct || r.hasWritten, effectLimit
+	if maySayNothing {
+		limit = holdTime
+	}
+	changed, err := r.awaitPage(ctx, limit)
 	if errors.Is(err, browser.ErrClosed) {
 		return nil
 	}
-	if err == nil && !changed {
+	if err == nil && !changed && !maySayNothing {
 		return fmt.Errorf("the last step (%s) changed nothing on the page", r.last.Description)
 	}
 	if err == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/find"
 	"errand/internal/page"
 	"errand/internal/plan"
 	"errand/internal/step"
@@ -77,19 +78,37 @@ func (r *run) decide(ctx context.Context) (plan.Decision, error) {
 			return plan.Decision{}, err
 		}
 		decision, err := r.plan.Next(ctx, index)
-		if err != nil || decision.Sure || decision.Tied || time.Now().After(deadline) {
+		if err != nil || decision.Sure || decision.Tied {
 			return decision, err
 		}
-		if changed, err := r.awaitPage(ctx, time.Until(deadline)); err != nil || !changed {
+		if time.Now().After(deadline) {
+			return r.elsewhere(ctx, decision)
+		}
+		if changed, err := r.awaitPage(ctx, time.Until(deadline)); err != nil {
 			return decision, err
+		} else if !changed {
+			return r.elsewhere(ctx, decision)
 		}
 	}
+}
+
+// elsewhere looks for the goal in the task's other tabs, such as a sign-in pop-up. If it is in none, the decision stands.
+func (r *run) elsewhere(ctx context.Context, decision plan.Decision) (plan.Decision, error) {
+	_, err := r.Session.TryOtherTabs(ctx, func(index *find.Index) bool {
+		there, err := r.plan.Next(ctx, index)
+		if err == nil && there.Sure {
+			decision = there
+		}
+		return decision.Sure
+	})
+	return decision, err
 }
 
 func (r *run) take(ctx context.Context, proposal plan.Proposal, decider string) error {
 	if err := r.do(ctx, proposal.Step, decider); err != nil {
 		return err
 	}
+	r.askedForTheAct = r.plan.AsksOnlyForAnAct()
 	r.plan.Advance(proposal)
 	// Going on past a refusal could act on the wrong page, or send half a form.
 	if r.last.PageError != "" && (r.lastAction == step.Click || r.lastAction == step.Press) && r.last.Element != nil && r.last.Element.Role == "button" {

@@ -32,6 +32,8 @@ type offer struct {
 	isFound   bool
 	// mayBeDone is unset while a request for action has had none.
 	mayBeDone bool
+	// mustAct is set while the planner is sure that there is a step to take, and none has been tried.
+	mustAct bool
 }
 
 func text(maxLength int) *jsonschema.Schema {
@@ -83,7 +85,9 @@ func (o offer) schema() *jsonschema.Schema {
 	if o.mayBeDone {
 		statuses = tool.Enum("done", "failed")
 	}
-	calls = append(calls, call(askTool, []string{"question"}, text(200)), call(finishTool, []string{"status", "answer"}, statuses, text(500)))
+	if !o.mustAct || len(calls) == 0 {
+		calls = append(calls, call(askTool, []string{"question"}, text(200)), call(finishTool, []string{"status", "answer"}, statuses, text(500)))
+	}
 	// A few words before the choice: a constraint alone lowers a small model's accuracy.
 	return tool.Object([]string{"why", "step"}, text(100), &jsonschema.Schema{AnyOf: calls})
 }

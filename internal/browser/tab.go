@@ -100,7 +100,10 @@ func (t *Tab) do(ctx context.Context, operation func(driver) error) error {
 		err = ended
 	}
 	if t.browser.extension != nil && (errors.Is(err, errForeignFrame) || errors.Is(err, ErrClosed)) {
-		t.scripted.Store(true)
+		if !t.scripted.Swap(true) {
+			// Chrome holds the new frame paused for as long as the debugger stays on.
+			go t.detach()
+		}
 		return ErrNavigated
 	}
 	return err

@@ -36,18 +36,25 @@ type entry struct {
 	hasClues bool
 	// heading indexes the nearest heading before the element, or is -1.
 	heading int
+	// hasTwin is set when another element looks the same, and isRepeat when one comes before it.
+	hasTwin, isRepeat bool
 }
 
 // NewIndex prepares a snapshot for searching.
 func NewIndex(snapshot *page.Snapshot, embedder *embed.Embedder) *Index {
 	x := &Index{Snapshot: snapshot, embedder: embedder, entries: make([]entry, len(snapshot.Elements)), ids: map[words.Word]int32{}, scopes: map[*page.Scope][]int32{}}
-	heading := -1
+	heading, firsts := -1, map[[2]string]int{}
 	for i, e := range snapshot.Elements {
 		x.entries[i] = entry{Element: e, kind: KindOf(e), heading: heading}
 		for _, name := range []string{e.Name, e.Shown, e.Label} {
 			if name != "" {
 				x.entries[i].names = append(x.entries[i].names, x.intern(words.Split(name[:min(len(name), maxNameBytes)])))
 			}
+		}
+		if first, seen := firsts[[2]string{e.Role, e.Title()}]; seen {
+			x.entries[first].hasTwin, x.entries[i].hasTwin, x.entries[i].isRepeat = true, true, true
+		} else {
+			firsts[[2]string{e.Role, e.Title()}] = i
 		}
 		if e.Role == "heading" {
 			heading = i

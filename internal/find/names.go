@@ -128,7 +128,7 @@ func (s *search) describe(e *entry, f *Features) []float64 {
 	if own != nil {
 		s.describeNames(e, f)
 	}
-	matches := raise(slices.Clone(own), s.gather(nil, s.cluesOf(e)), clueTrust)
+	matches := raise(slices.Clone(own), s.gather(nil, s.cluesOf(e)), max(clueTrust, flag(len(e.Title()) < 4 && s.own[e.Index] == nil)))
 	f[fClue] = s.cover(matches, isHead) - f[fHead]
 	if s.sorts.fit != 0 {
 		f[fFits], f[fClashes] = flag(e.kind&s.sorts.fit != 0), flag(e.kind&(s.sorts.fit|s.sorts.tolerated) == 0)

@@ -85,7 +85,6 @@ func isSettled(m *Match) bool {
 func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, exists bool) {
 	s = newSearch(x, parse(text))
 	anchors, modal := s.anchors(), x.openModal()
-	seen := map[[2]string]bool{}
 	all := make([]Match, len(x.entries))
 	for i := range x.entries {
 		e, m := &x.entries[i], &all[i]
@@ -108,8 +107,7 @@ func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, ex
 		// Where MiniLM is not asked, shared words stand in for shared meaning.
 		f[fMeaning] = f[fMutual]
 		f[fBehind] = flag(modal != nil && !isIn(e.Element, modal))
-		look := [2]string{e.Role, e.Title()}
-		f[fRepeat], seen[look] = flag(seen[look]), true
+		f[fRepeat] = flag(e.isRepeat)
 		matches = append(matches, m)
 	}
 	rank(matches)

@@ -38,15 +38,22 @@ func (s *search) anchors() (found []anchor) {
 // describeSurroundings sets the features that depend on what is around an element.
 func (s *search) describeSurroundings(e *entry, f *Features, matches []float64, anchors []anchor) {
 	var around []float64
+	row := s.rowOf(e, matches)
 	if s.cover(matches, isAnywhere) < 0.99 {
-		around = s.around(e, matches)
+		around = s.around(e, row)
 	}
 	for _, a := range anchors {
-		if follows := s.follows(e, a); follows > 0 {
+		if follows := s.follows(e, row, a); follows > 0 {
 			f[fFollows], f[fPlaced] = max(f[fFollows], follows), max(f[fPlaced], s.placed(e.Element, a))
-			if s.relation > within {
+			if s.relation > near || (s.relation == near && slices.Contains(row, a.Element)) {
 				around = raise(around, s.own[a.Index], min(1, 0.5+follows))
 			}
+		}
+	}
+	// Words that name the target may be found around it only if its own name is all there, as in "the Lindqvist Edit button".
+	for t := range around {
+		if s.terms[t].place == none && f[fWhole] < 0.8 && len(e.names) > 0 {
+			around[t] *= 0.3
 		}
 	}
 	all := raise(slices.Clone(matches), around, 1)
@@ -63,14 +70,23 @@ func (s *search) describeSurroundings(e *entry, f *Features, matches []float64, 
 	}
 }
 
-func (s *search) around(e *entry, matches []float64) (around []float64) {
-	// The row ends where another element begins that answers to the same words.
-	own := s.cover(matches, isHead)
-	isRival := func(other *page.Element) bool {
-		return e.IsTwin(other) || (own > 0 && other.Role == e.Role && s.cover(s.own[other.Index], isHead) >= own)
+// rowOf ends where another element begins that looks the same, or answers to the same words.
+func (s *search) rowOf(e *entry, matches []float64) []*page.Element {
+	if !e.hasTwin && s.relation <= near {
+		return s.LoneRow(e.Element)
 	}
-	for _, other := range s.Row(e.Element, isRival) {
-		around = raise(around, s.own[other.Index], 1)
+	own := s.cover(matches, isHead)
+	return s.Row(e.Element, func(other *page.Element) bool {
+		return e.IsTwin(other) || (own > 0 && other.Role == e.Role && s.cover(s.own[other.Index], isHead) >= own)
+	})
+}
+
+func (s *search) around(e *entry, row []*page.Element) (around []float64) {
+	for _, other := range row {
+		// "Delete" beside "Account" does not make that a Delete account button.
+		if other.Role != "button" {
+			around = raise(around, s.own[other.Index], 1)
+		}
 	}
 	if e.heading >= 0 && e.Index-e.heading < reach {
 		around = raise(around, s.own[e.heading], 0.9)
@@ -82,7 +98,7 @@ func (s *search) around(e *entry, matches []float64) (around []float64) {
 }
 
 // follows falls with the number of controls between an element and its neighbour, and is 0 on the wrong side.
-func (s *search) follows(e *entry, a anchor) float64 {
+func (s *search) follows(e *entry, row []*page.Element, a anchor) float64 {
 	from, to := min(e.Index, a.Index), max(e.Index, a.Index)
 	isAfter := e.Index > a.Index
 	if from == to || to-from > reach || (isAfter && s.relation >= before) || (!isAfter && (s.relation == after || s.relation == rightOf)) {
@@ -94,7 +110,7 @@ func (s *search) follows(e *entry, a anchor) float64 {
 	}
 	closeness := a.fit / (1 + between/3)
 	// Where no side is named, the end of one row is as near as the start of the next: the row decides.
-	if s.relation <= near && !slices.Contains(s.Row(e.Element, e.IsTwin), a.Element) {
+	if s.relation <= near && !slices.Contains(row, a.Element) {
 		return closeness * (0.3 + 0.3*flag(isAfter))
 	}
 	return closeness

@@ -41,7 +41,7 @@ func Dial(ctx context.Context, address string) (*Server, error) {
 	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 		return nil, fmt.Errorf("%q is not a server's address. It looks like http://127.0.0.1:8080/v1", address)
 	}
-	if host := parsed.Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if host := parsed.Hostname(); !isLocal(host) {
 		return nil, fmt.Errorf("%s is not this machine, and pages would be sent to it. Use a server on localhost", host)
 	}
 	root := parsed.Scheme + "://" + parsed.Host
@@ -72,6 +72,8 @@ func Dial(ctx context.Context, address string) (*Server, error) {
 	s.window = cmp.Or(props.Settings.Window, defaultWindow)
 	return s, nil
 }
+
+func isLocal(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // Name implements Model.
 func (s *Server) Name() string { return words.Clip(path.Base(s.model), 40) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"errand/internal/browser"
 	"errand/internal/protocol"
@@ -83,13 +84,11 @@ func (s *Snapshot) Successor(old *Element) *Element {
 	candidates := s.Twins(old)
 	// Where it had twins, the one left over may belong to another row.
 	if len(candidates) > 1 || len(old.ofSnapshot.Twins(old)) > 1 {
-		context, twins := old.ofSnapshot.Context(old), candidates
-		candidates = nil
-		for _, twin := range twins {
-			if s.Context(twin) == context {
-				candidates = append(candidates, twin)
-			}
-		}
+		row := old.ofSnapshot.Row(old, old.IsTwin)
+		candidates = slices.DeleteFunc(candidates, func(twin *Element) bool {
+			from := twin.Index - (old.Index - row[0].Index)
+			return len(row) == 1 || from < 0 || !slices.EqualFunc(row, s.Elements[from:min(len(s.Elements), from+len(row))], (*Element).IsTwin)
+		})
 	}
 	if len(candidates) != 1 {
 		return nil

@@ -26,25 +26,33 @@ type Snapshot struct {
 // Row returns the elements of the largest container that holds e and no element for which isTwin holds.
 // That is the row or card which tells e from its twins, whatever the markup.
 func (s *Snapshot) Row(e *Element, isTwin func(*Element) bool) []*Element {
+	return s.grow(e, func(_ []*Element, other *Element) bool { return isTwin(other) })
+}
+
+// LoneRow is Row for an element with no twin to mark where the next row begins. It ends where its own layout repeats.
+func (s *Snapshot) LoneRow(e *Element) []*Element {
+	return s.grow(e, func(row []*Element, other *Element) bool {
+		return len(row) > 1 && other.Shape == row[0].Shape && row[0] != e && row[0].Role != "button"
+	})
+}
+
+// grow widens the range around e a container at a time, until one would take in an element that ends it.
+func (s *Snapshot) grow(e *Element, ends func(row []*Element, other *Element) bool) []*Element {
 	from, to := e.Index, e.Index+1
 	for {
-		depth := max(s.joinAt(from), s.joinAt(to))
-		if depth < 0 {
-			return s.Elements[from:to]
+		row, depth := s.Elements[from:to], max(s.joinAt(from), s.joinAt(to))
+		fits := depth >= 0
+		for fits && s.joinAt(from) >= depth {
+			from--
+			fits = !ends(row, s.Elements[from]) && to-from <= maxRow
 		}
-		wideFrom, wideTo, fits := from, to, true
-		for fits && s.joinAt(wideFrom) >= depth {
-			wideFrom--
-			fits = !isTwin(s.Elements[wideFrom]) && wideTo-wideFrom <= maxRow
-		}
-		for fits && s.joinAt(wideTo) >= depth {
-			wideTo++
-			fits = !isTwin(s.Elements[wideTo-1]) && wideTo-wideFrom <= maxRow
+		for fits && s.joinAt(to) >= depth {
+			to++
+			fits = !ends(row, s.Elements[to-1]) && to-from <= maxRow
 		}
 		if !fits {
-			return s.Elements[from:to]
+			return row
 		}
-		from, to = wideFrom, wideTo
 	}
 }
 

@@ -136,6 +136,13 @@ func (g *grounding) target(open goal) Decision {
 			result = narrowed
 		}
 	}
+	// In "Home and Garden", two links that each explain one word are two targets.
+	if items := parts(open.body); result.Verdict == find.Sure && len(items) > 1 {
+		first, second := g.search(items[0].In(g.request), kinds, false), g.search(items[1].In(g.request), kinds, false)
+		if first.Verdict == find.Sure && second.Verdict == find.Sure && first.Best() != second.Best() && first.Best().IsControl() && second.Best().IsControl() {
+			return Decision{}
+		}
+	}
 	// Text is clicked only when the user says so: a heading that reads "Save" saves nothing.
 	if result.Verdict == find.Sure && !result.Best().IsControl() && open.intent != click {
 		result.Verdict = find.Unsure

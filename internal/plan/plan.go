@@ -115,6 +115,11 @@ func (p *Plan) Next(ctx context.Context, index *find.Index) (Decision, error) {
 	return decision, g.err
 }
 
+// AsksOnlyForAnAct reports whether the open goal is met by the click or key itself, as in "click Next", and not by its outcome, as in "save it".
+func (p *Plan) AsksOnlyForAnAct() bool {
+	return p.goals[0].intent == click || p.goals[0].intent == command
+}
+
 // Advance records that a proposal's step was done.
 func (p *Plan) Advance(done Proposal) {
 	rest := p.goals[1:]

@@ -140,7 +140,7 @@ func parts(tokens step.Tokens) (list []step.Tokens) {
 
 var doubts = []words.Entry[string]{
 	{Class: "doubt.condition", Value: "a condition"}, {Class: "doubt.refusal", Value: "a negation"}, {Class: "doubt.negation", Value: "a negation"},
-	{Class: "doubt.comparison", Value: "a comparison"}, {Class: "doubt.quantity", Value: "a rule for several things"},
+	{Class: "doubt.choice", Value: "a choice"}, {Class: "doubt.comparison", Value: "a comparison"}, {Class: "doubt.quantity", Value: "a rule for several things"},
 }
 
 // doubtIn names what in a goal needs reasoning, or is "". isName tells words that are part of a control's name.

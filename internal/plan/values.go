@@ -19,6 +19,8 @@ const (
 	maxFieldWords = 6
 	// maxJoined is how many comma-separated parts one value may span.
 	maxJoined = 8
+	// optionFirst is the prior of a reading that holds only for an option which a list really has.
+	optionFirst = 0.7
 )
 
 // pairing is one way to read a stretch of the request as a value for a field.
@@ -152,6 +154,10 @@ func (g *grounding) cuts(verb intent, tokens step.Tokens) (cuts []cut) {
 			cuts = append(cuts, cut{field: head.In(g.request), value: tail, prior: 0.85 - 0.001*float64(i), isOpen: true})
 		}
 	}
+	// "the Family plan" has its value first.
+	for i := max(1, len(tokens)-2); i < len(tokens) && verb != enter; i++ {
+		cuts = append(cuts, cut{field: tokens[i:].In(g.request), value: tokens[min(i-1, tokens.Prefix(words.Filler)):i], prior: optionFirst})
+	}
 	cuts = append(cuts, cut{value: tokens, prior: 0.6})
 	// Where the user quoted something, it is the value or the field's name, and never half of a value.
 	return append(cuts[:quoted], slices.DeleteFunc(cuts[quoted:], func(c cut) bool {
@@ -180,8 +186,11 @@ func (g *grounding) weigh(verb intent, c cut, byMeaning, isWhole bool) pairing {
 	pieces := parts(c.value)
 	switch {
 	case field.Type == "select":
+		if !hasOption(field, value) {
+			pair.score /= 2
+		}
 		pair.Sure = pair.Sure && (g.index.Offers(g.ctx, field, value) || len(pieces) == 1 && c.prior >= 0.9 || isDate(value))
-	case action == step.Select && find.KindOf(field) == find.Field && !isDate(value) && c.prior < 0.9:
+	case c.prior == optionFirst, action == step.Select && find.KindOf(field) == find.Field && !isDate(value) && c.prior < 0.9:
 		pair.Sure = false
 	case len(pieces) > 1 && c.isOpen:
 		// "name Ada and shoe size 42" must not all go into Name because the page has no shoe size.
@@ -202,7 +211,7 @@ func (g *grounding) place(value string, action step.Action, prior float64, anyFi
 			continue
 		}
 		isEmailField := e.Type == "email" || e.IsTypable() && words.Means(words.Split(e.Title()), "email")
-		if slices.ContainsFunc(e.Options, func(option string) bool { return strings.EqualFold(option, value) }) || isEmail && isEmailField || e.Type == "date" && isDate(value) {
+		if hasOption(e, value) || isEmail && isEmailField || e.Type == "date" && isDate(value) {
 			suited = append(suited, e)
 		}
 		if e.IsTypable() {
@@ -217,6 +226,10 @@ func (g *grounding) place(value string, action step.Action, prior float64, anyFi
 		pair.Proposals, pair.field = append(pair.Proposals, stepOn(e, action, value)), e.Title()
 	}
 	return pair
+}
+
+func hasOption(e *page.Element, value string) bool {
+	return slices.ContainsFunc(e.Options, func(option string) bool { return strings.EqualFold(option, value) })
 }
 
 func isDate(text string) bool {

@@ -14,7 +14,7 @@ import (
 const (
 	// An endless list never says that a row is not in it, so the search for one is bounded.
 	maxScreens = 200
-	seekLimit  = 12 * time.Second
+	seekLimit  = 10 * time.Second
 	// moreLimit is how long a list may take to load more once its end is in view.
 	moreLimit = 1500 * time.Millisecond
 )

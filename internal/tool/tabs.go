@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/find"
 	"errand/internal/guard"
 	"errand/internal/page"
 	"errand/internal/words"
@@ -27,7 +28,7 @@ func (s *Session) FollowNewTabs(ctx context.Context) (bool, error) {
 }
 
 // followNewTabs attaches to the tabs that the current one has opened, and moves to the one that was meant:
-// the clicked link's own, else one on the same site, else the only one that a click opened at once. The rest are pop-ups.
+// the clicked link's own, else one on the same site, else where a link redirected to. The rest are pop-ups, which are only listed.
 func (s *Session) followNewTabs(ctx context.Context, clicked *page.Element) error {
 	opener := s.current
 	ids := opener.Tab.TakeOpened(ctx)
@@ -47,9 +48,9 @@ func (s *Session) followNewTabs(ctx context.Context, clicked *page.Element) erro
 		switch {
 		case clicked != nil && child.Last.URL == clicked.Href:
 			rank = 3
-		case opener.Last != nil && sameSite(child.Last.URL, opener.Last.URL):
+		case opener.Last != nil && sameSite(child.Last.URL, opener.Last.URL), child.Last.URL == "about:blank":
 			rank = 2
-		case clicked != nil && len(ids) == 1:
+		case clicked != nil && len(ids) == 1 && strings.HasPrefix(clicked.Href, "http"):
 			rank = 1
 		}
 		if rank > bestRank {
@@ -61,6 +62,19 @@ func (s *Session) followNewTabs(ctx context.Context, clicked *page.Element) erro
 	}
 	s.note("Working in tab %d now.", slices.Index(s.pages, best)+1)
 	return s.moveTo(ctx, best)
+}
+
+// TryOtherTabs moves to the task's newest other tab that suits, and reports whether there was one.
+func (s *Session) TryOtherTabs(ctx context.Context, suits func(*find.Index) bool) (bool, error) {
+	for _, other := range slices.Backward(s.pages) {
+		if other == s.current {
+			continue
+		}
+		if snapshot, err := other.Snapshot(ctx); err == nil && suits(s.indexed(snapshot)) {
+			return true, s.moveTo(ctx, other)
+		}
+	}
+	return false, ctx.Err()
 }
 
 func (s *Session) moveTo(ctx context.Context, p *page.Page) error {

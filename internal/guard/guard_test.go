@@ -1,0 +1,62 @@
+package guard
+
+import (
+	"strings"
+	"testing"
+
+	"errand/internal/page"
+	"errand/internal/protocol"
+	"errand/internal/step"
+)
+
+func TestSecretsAreFoundInRequests(t *testing.T) {
+	for _, request := range []string{
+		"log in with user ada and password CANARY, then click Orders", `type "CANARY" into the new password field`, "type CANARY into Password", "set my password to CANARY",
+		"ada, password: CANARY", `enter the username "ada" and the password "CANARY" into the text fields`, `type "CANARY" into "Password"`, "my PIN is CANARY",
+	} {
+		var secrets Secrets
+		secrets.Detect(request)
+		hidden := secrets.Hide(request)
+		if revealed, _ := secrets.Reveal(hidden); hidden != strings.Replace(request, "CANARY", "{secret1}", 1) || revealed != request {
+			t.Errorf("%q became %q", request, hidden)
+		}
+	}
+	var secrets Secrets
+	if secrets.Detect("pay with 4242 4242 4242 4242 and click Forgot password"); secrets.Hide("4242 4242 4242 4242, Forgot") != "{secret1}, Forgot" {
+		t.Errorf("found %q", secrets.values)
+	}
+}
+
+func TestOnlyPlainlyHarmlessClicksGoUnasked(t *testing.T) {
+	for _, c := range []struct {
+		item     protocol.Item
+		harmless bool
+	}{
+		{protocol.Item{Role: "link", Name: "Reviews", Href: "https://a.test/reviews"}, true},
+		{protocol.Item{Role: "button", Name: "Show more"}, true},
+		{protocol.Item{Role: "button", Name: "Versand", State: protocol.Collapsed}, true},
+		{protocol.Item{Role: "link", Name: "Löschen", Href: "https://a.test/x"}, false},
+		{protocol.Item{Role: "link", Href: "https://a.test/posts/1/delete"}, false},
+		{protocol.Item{Role: "link", Name: "Kaufen", Href: "javascript:buy()"}, false},
+		{protocol.Item{Role: "link", Name: "Kaufen", Href: "https://a.test/#"}, false},
+		{protocol.Item{Role: "button", Name: "Next", State: protocol.Submits}, false},
+		{protocol.Item{Role: "button", Name: "Close account"}, false},
+		{protocol.Item{Role: "button", Name: "購入"}, false},
+		{protocol.Item{Role: "button"}, false},
+		{protocol.Item{Role: "switch", Name: "Public profile"}, false},
+	} {
+		if got := isHarmless(step.Step{Action: step.Click}, &page.Element{Item: c.item}, &page.Snapshot{}); got != c.harmless {
+			t.Errorf("%+v: harmless is %v", c.item, got)
+		}
+	}
+}
+
+func TestSiteOf(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://shop.example.co.uk/a": "example.co.uk", "https://ada.github.io": "ada.github.io", "http://localhost:8000/": "localhost:8000", "http://10.0.0.1/": "10.0.0.1",
+	} {
+		if got := SiteOf(address); got != want {
+			t.Errorf("%s: got %s", address, got)
+		}
+	}
+}
