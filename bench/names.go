@@ -29,7 +29,7 @@ func plainName(name string) string {
 	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Co, r) || r == '\ufeff' }), " ")
 }
 
-// benchNames compares the page script's names with Chrome's accessibility tree. An element that Errand does not list counts against it.
+// benchNames compares the page script's names with Chrome's accessibility tree.
 func benchNames(ctx context.Context, l *lab) error {
 	return l.inProcess(ctx, func(b *bay, session *tool.Session) error {
 		var all, listed, same int
@@ -60,7 +60,7 @@ func benchNames(ctx context.Context, l *lab) error {
 				}
 			}
 		}
-		fmt.Printf("listed %s; same name %s\n", percent(listed, all), percent(same, all))
+		fmt.Printf("listed %s; of those, same name %s\n", percent(listed, all), percent(same, listed))
 		return nil
 	})
 }

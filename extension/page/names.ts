@@ -20,10 +20,17 @@ interface Reading {
   hiddenToo: boolean;
 }
 
-function content(element: Element, reading: Reading): string {
+function transformed(text: string, transform: string): string {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize" ? text.replace(/(?<![\p{L}\d'’])\p{Ll}/gu, (letter: string): string => letter.toUpperCase()) : text;
+}
+
+function content(element: Element, reading: Reading, style?: CSSStyleDeclaration): string {
   let text = "";
+  const transform = (style ?? getComputedStyle(element)).textTransform;
   eachChild(element, element.localName, (child: Node): void => {
-    if (child.nodeType === Node.TEXT_NODE) text += (child as Text).data;
+    if (child.nodeType === Node.TEXT_NODE) text += transformed((child as Text).data, transform);
     else if (child.nodeType === Node.ELEMENT_NODE && child !== reading.subject) text += part(child as Element, reading);
   });
   // Asking for pseudo-elements is slow, so it is done only where they are the whole text.
@@ -41,7 +48,7 @@ function part(element: Element, reading: Reading): string {
   if (element instanceof HTMLInputElement && element.type === "text") return isSecret(element) ? " " : ` ${element.value} `;
   const own = stated(element, tag);
   if (own) return ` ${own} `;
-  const inner = content(element, reading);
+  const inner = content(element, reading, style);
   const text = inner.trim() || !/^(img|svg|a)$/.test(tag) ? inner : (element.getAttribute("title") ?? inner);
   return display === "inline" || display === "contents" ? text : ` ${text} `;
 }

@@ -14,6 +14,7 @@ const (
 	fWhole            // how much of the element's name the query covers
 	fMutual           // each covers the other
 	fPhrase           // the name stands in the query word for word
+	fLater            // the name is all of the later words, and the earlier ones fit nothing better
 	fLiteral          // the name is the whole query
 	fClue             // words matched only in the markup or the address
 	fContext          // words matched only in the element's row, heading or containers
@@ -27,7 +28,7 @@ const (
 	fLong             // its name is long
 	fIcon             // an icon was asked for, and it shows no text
 	fOpposed          // its name has the opposite of a word of the query
-	fNth              // it has the position asked for
+	fNth              // it has the position asked for; -1 if another has
 	fMeaning          // MiniLM's similarity
 	fBehind           // a modal dialog is open, and it is outside
 	fDisabled         // it is disabled
@@ -42,7 +43,7 @@ const (
 
 // FeatureNames are the keys of weights.json, in the order of Features.
 var FeatureNames = [featureCount]string{
-	"head", "tail", "neighbour", "whole", "mutual", "phrase", "literal", "clue", "context", "explained", "follows", "placed", "region",
+	"head", "tail", "neighbour", "whole", "mutual", "phrase", "later", "literal", "clue", "context", "explained", "follows", "placed", "region",
 	"fits", "clashes", "text", "long", "icon", "opposed", "nth", "meaning", "behind", "disabled", "repeat", "submits", "low", "nothing",
 }
 

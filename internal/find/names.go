@@ -20,6 +20,8 @@ type search struct {
 	likeness [][]float64
 	// own holds, for each element, how well its names match each term; nil where they match none.
 	own [][]float64
+	// hasHead is set when some control has a word of the part that names the target.
+	hasHead bool
 }
 
 func newSearch(x *Index, q *query) *search {
@@ -31,6 +33,7 @@ func newSearch(x *Index, q *query) *search {
 		}
 		for t, match := range s.own[i] {
 			counts[t] += flag(match > 0.8)
+			s.hasHead = s.hasHead || (match > 0.8 && q.terms[t].weight > 0 && q.terms[t].place == none && x.entries[i].IsControl())
 		}
 	}
 	// A word that is all over the page says less about which element is meant.
@@ -149,6 +152,7 @@ func (s *search) describeNames(e *entry, f *Features) {
 			f[fLiteral], isNamed = 1, true
 		}
 		if !isNamed {
+			f[fLater] = max(f[fLater], whole*f[fTail]*flag(e.IsControl() && s.ordinal == 0)*max(flag(!s.hasHead), min(1, float64(len(name)-2)/3)))
 			whole *= 0.3
 		} else if whole > 0.9 && strings.Contains(spoken, " "+s.spell(name)+" ") {
 			f[fPhrase] = max(f[fPhrase], min(1, float64(len(name))/3))

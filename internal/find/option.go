@@ -35,7 +35,7 @@ func Among(ctx context.Context, embedder *embed.Embedder, options []string, text
 	if err != nil || result.Verdict != Sure {
 		return -1, err
 	}
-	if best := result.Matches[0]; best.Features[fHead] < 0.8 && best.Features[fNth] == 0 && best.similarity < 0.85 {
+	if best := result.Matches[0]; best.Features[fHead] < 0.8 && best.Features[fNth] < 1 && best.similarity < 0.85 {
 		return -1, nil
 	}
 	return result.Best().Index, nil

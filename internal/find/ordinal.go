@@ -21,9 +21,18 @@ func (s *search) markNth(matches []*Match, anchors []anchor) bool {
 		// The word is part of a name, as in "Last updated".
 		return true
 	}
-	series := s.peers(matches, anchors)
-	if s.listed && matches[0].Features[fHead] < 0.8 || s.listed && !matches[0].IsControl() || !s.asks(isHead) && s.sorts.fit == Link && len(anchors) == 0 {
-		series = s.mainList(matches, anchors)
+	// In "the first Trending topic" and "the second size option", the words name the list and not its entries.
+	best := matches[0]
+	namesList := s.asks(isHead) && best.Features[fWhole] > 0.8 && !s.entries[best.Index].hasTwin && (!best.IsControl() || s.listed)
+	if namesList {
+		anchors = []anchor{{best.Element, 1}}
+	}
+	controls := slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.IsControl() })
+	series := s.peers(controls, anchors, namesList || !s.asks(isHead))
+	if s.listed && (namesList || best.Features[fHead] < 0.8 || len(series) < s.ordinal) || !s.asks(isHead) && s.sorts.fit == Link && len(anchors) == 0 {
+		if listed := s.mainList(controls, anchors); len(listed) > 1 {
+			series = listed
+		}
 	}
 	position := s.ordinal - 1
 	if s.ordinal < 0 {
@@ -33,19 +42,23 @@ func (s *search) markNth(matches []*Match, anchors []anchor) bool {
 		return false
 	}
 	series[position].Features[fNth] = 1
-	if s.listed {
-		series[position].Features[fExplained] = max(series[position].Features[fExplained], flag(!s.asks(isHead) && (len(anchors) > 0 || !s.asks(isAround))))
+	if namesList || !s.asks(isHead) && (len(anchors) > 0 || !s.asks(isAround)) {
+		series[position].Features[fExplained] = 1
+	}
+	for _, m := range matches {
+		// The others are known not to be meant, however well their names fit.
+		m.Features[fNth] = 2*m.Features[fNth] - 1
 	}
 	return true
 }
 
 // peers are the elements that fit the rest of the query as well as any, in reading order.
-func (s *search) peers(matches []*Match, anchors []anchor) (series []*Match) {
+func (s *search) peers(matches []*Match, anchors []anchor, bySortAlone bool) (series []*Match) {
 	merit := func(m *Match) float64 {
 		f := m.Features
 		f[fFollows], f[fPlaced], f[fLong], f[fDisabled] = 0, 0, 0, 0
-		if !s.asks(isHead) {
-			f[fWhole], f[fMutual], f[fPhrase], f[fTail], f[fNeighbour], f[fContext], f[fExplained] = 0, 0, 0, 0, 0, 0, 0
+		if bySortAlone {
+			f = Features{fFits: f[fFits], fClashes: f[fClashes], fRegion: f[fRegion], fBehind: f[fBehind]}
 		}
 		return f.evidence()
 	}
@@ -68,10 +81,16 @@ func (s *search) inSection(matches []*Match, anchors []anchor) []*Match {
 	if len(anchors) == 0 || anchors[0].Index+1 == len(s.Elements) {
 		return matches
 	}
-	from := anchors[0].Index + 1
-	to := from + 1
-	for to < len(s.Elements) && s.Elements[to].Join >= s.Elements[from].Join && !anchors[0].isLike(s.Elements[to]) {
-		to++
+	a := anchors[0]
+	// A field that bears the name is the first of its group.
+	from, to := a.Index+int(flag(!a.IsField())), a.Index+1
+	depth, controls := s.Elements[to].Join, 0
+	for ; to < len(s.Elements) && !a.isLike(s.Elements[to]); to++ {
+		// A heading may share a small box with an icon or a "more" link, and the list comes after that box.
+		if s.Elements[to].Join < depth && controls >= 2 {
+			break
+		}
+		depth, controls = min(depth, s.Elements[to].Join), controls+int(flag(s.Elements[to].IsControl()))
 	}
 	return slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return m.Index < from || m.Index >= to })
 }

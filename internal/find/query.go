@@ -116,8 +116,29 @@ type query struct {
 	icon   bool
 }
 
+// verbFirst moves what comes before the instruction to its end: "Under Billing, click Edit" becomes "click Edit under Billing".
+func verbFirst(text string) string {
+	if _, length := words.Longest(verbs, words.Split(words.Clip(text, 40))); length > 0 {
+		return text
+	}
+	for at, r := range words.Clip(text, 200) {
+		if !strings.ContainsRune(",.?:;", r) {
+			continue
+		}
+		lead, rest := words.Split(text[:at]), words.Split(text[at:])
+		if _, length := words.Longest(verbs, rest[words.Class("courtesy").Prefix(rest):]); length == 0 || length >= len(rest) {
+			continue
+		}
+		if _, length := words.Longest(relations, lead); length == 0 {
+			lead = append([]string{"for"}, lead...)
+		}
+		return strings.Join(append(rest, lead...), " ")
+	}
+	return text
+}
+
 func parse(text string) *query {
-	texts := words.Split(text)
+	texts := words.Split(verbFirst(text))
 	texts = texts[:min(len(texts), maxTerms)]
 	q := &query{}
 	for _, word := range words.Analyse(texts) {
@@ -160,6 +181,8 @@ func (q *query) readBody(texts []string, start int) {
 			q.relation = place
 		case words.Ordinal(texts[i]) != 0 && q.ordinal == 0:
 			q.ordinal, q.ordinalAt = words.Ordinal(texts[i]), i
+		case (region == "top" || region == "bottom") && place == none && q.ordinal == 0 && words.Class("kind.entry").Prefix(texts[i+1:]) > 0:
+			q.ordinal, q.ordinalAt = map[string]int{"top": 1, "bottom": -1}[region], i
 		case q.ordinal != 0 && i <= q.ordinalAt+3 && words.Class("kind.entry").Prefix(texts[i:]) > 0:
 			q.listed, length = true, words.Class("kind.entry").Prefix(texts[i:])
 		case regionLength > 0 && regionLength >= nounLength && (place != none || (region != "menu" && region != "dialog" && region != "" && i+regionLength < len(texts))):

@@ -88,7 +88,7 @@ func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, ex
 	all := make([]Match, len(x.entries))
 	for i := range x.entries {
 		e, m := &x.entries[i], &all[i]
-		if e.kind&want == 0 || (s.own[i] == nil && !e.IsControl()) {
+		if e.kind&want == 0 || (!e.IsControl() && (s.own[i] == nil || x.isLabel(e.Element))) {
 			continue
 		}
 		m.Element = e.Element
@@ -114,6 +114,13 @@ func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, ex
 	exists = s.markNth(matches, anchors)
 	rank(matches)
 	return s, matches, exists
+}
+
+// isLabel reports whether a text only names the field beside it, which is then what is meant.
+func (x *Index) isLabel(text *page.Element) bool {
+	return slices.ContainsFunc(x.Elements[max(0, text.Index-2):min(len(x.Elements), text.Index+3)], func(e *page.Element) bool {
+		return (e.IsField() || e.IsToggle() || e.Type == "file") && (e.Label == text.Name || strings.HasPrefix(e.Name, text.Name)) && text.Role == "text"
+	})
 }
 
 func rank(matches []*Match) {
@@ -213,7 +220,7 @@ func (s *search) accountsFor(m *Match) bool {
 	if f[fLiteral] == 1 {
 		return true
 	}
-	if f[fOpposed]+f[fClashes] > 0 || (!m.IsControl() && f[fWhole] < 0.6) {
+	if f[fOpposed]+f[fClashes] > 0 || f[fNth] < 0 || (!m.IsControl() && f[fWhole] < 0.6) {
 		return false
 	}
 	for t, term := range s.terms {
@@ -222,7 +229,7 @@ func (s *search) accountsFor(m *Match) bool {
 			return false
 		}
 	}
-	return f[fExplained] >= 0.78 || (m.similarity >= sureMeaning && !s.asks(isAround) && m.Probability > 0.6 && (f[fHead] == 0 || f[fWhole] > 0.9))
+	return f[fExplained] >= 0.78 || (m.similarity >= sureMeaning && !s.asks(isAround) && m.Probability > 0.6 && f[fHead] == 0)
 }
 
 // Fit runs from 0 to 1, and is 1 when the query and the element's name account for each other.

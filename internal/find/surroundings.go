@@ -50,9 +50,9 @@ func (s *search) describeSurroundings(e *entry, f *Features, matches []float64, 
 			}
 		}
 	}
-	// Words that name the target may be found around it only if its own name is all there, as in "the Lindqvist Edit button".
+	// Words that name the target may be found around it only where it needs them, as in "the Lindqvist Edit button".
 	for t := range around {
-		if s.terms[t].place == none && f[fWhole] < 0.8 && len(e.names) > 0 {
+		if s.terms[t].place == none && len(e.names) > 0 && (f[fWhole] < 0.8 || !(e.hasTwin || e.IsToggle() || e.Role == "button")) {
 			around[t] *= 0.3
 		}
 	}
