@@ -14,8 +14,11 @@ const (
 	fitRounds = 3000
 	fitRate   = 0.5
 	// pull draws the weights towards the prior, since a few hundred instructions cannot settle rare features.
-	pull = 0.003
+	pull = 0.008
 )
+
+// fixed weights are rules, and would otherwise learn where on a page the instructions happen to point.
+var fixed = []string{"nth", "disabled", "repeat", "submits", "low"}
 
 // fitWeights maximises the probability of the labelled element, or of "nothing fits", among each search's matches.
 func fitWeights(trials []trial) error {
@@ -30,7 +33,10 @@ func fitWeights(trials []trial) error {
 		for _, t := range trials {
 			t.addSlope(&slope, &weights)
 		}
-		for f := range weights {
+		for f, name := range find.FeatureNames {
+			if slices.Contains(fixed, name) {
+				continue
+			}
 			weights[f] += fitRate * (slope[f]/float64(len(trials)) - pull*(weights[f]-prior[f]))
 		}
 	}

@@ -19,14 +19,15 @@ import (
 )
 
 // pickLink names a link that is unique by its text, and keeps clicks from leaving the page. Every tool gets the same one.
+// It is left in view, since agent-browser does not scroll before a click.
 const pickLink = `(() => {
 	addEventListener("click", event => { event.preventDefault(); globalThis.hit = event.target.closest("a") === globalThis.wanted }, true);
 	const links = [...document.querySelectorAll("a[href^=http]")], text = link => link.textContent.trim();
 	const isPlain = link => /^[A-Za-z][A-Za-z ]{11,59}$/.test(text(link)) && !link.children.length && !link.ariaLabel && !link.closest("[aria-hidden]") && link.checkVisibility({visibilityProperty: true});
 	const isReachable = link => (link.scrollIntoView({block: "center"}), (box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === link)(link.getBoundingClientRect()));
 	const unique = links.filter(link => isPlain(link) && links.filter(other => text(other).toLowerCase().includes(text(link).toLowerCase())).length === 1 && isReachable(link));
-	scrollTo(0, 0);
-	return (globalThis.wanted = unique[unique.length >> 1])?.textContent.trim() ?? "";
+	globalThis.wanted = unique[unique.length >> 1];
+	return wanted && isReachable(wanted) ? text(wanted) : "";
 })()`
 
 // contender finds a link by its name and clicks it, in its own browser.
