@@ -22,9 +22,9 @@ import (
 // It is left in view, since agent-browser does not scroll before a click.
 const pickLink = `(() => {
 	addEventListener("click", event => { event.preventDefault(); globalThis.hit = event.target.closest("a") === globalThis.wanted }, true);
-	const links = [...document.querySelectorAll("a[href^=http]")], text = link => link.textContent.trim();
-	const isPlain = link => /^[A-Za-z][A-Za-z ]{11,59}$/.test(text(link)) && !link.children.length && !link.ariaLabel && !link.closest("[aria-hidden]") && link.checkVisibility({visibilityProperty: true});
-	const isReachable = link => (link.scrollIntoView({block: "center"}), (box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === link)(link.getBoundingClientRect()));
+	const links = [...document.querySelectorAll("a[href]")], text = link => link.textContent.trim();
+	const isPlain = link => /^\p{L}[\p{L} ]{7,59}$/u.test(text(link)) && link.getClientRects().length === 1 && !link.querySelector("img, svg") && !link.ariaLabel && !link.closest("[aria-hidden], [role=menuitem], [role=button]") && link.checkVisibility({visibilityProperty: true});
+	const isReachable = link => (link.scrollIntoView({block: "center", behavior: "instant"}), (box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)?.closest("a") === link)(link.getBoundingClientRect()));
 	const unique = links.filter(link => isPlain(link) && links.filter(other => text(other).toLowerCase().includes(text(link).toLowerCase())).length === 1 && isReachable(link));
 	globalThis.wanted = unique[unique.length >> 1];
 	return wanted && isReachable(wanted) ? text(wanted) : "";
@@ -85,7 +85,7 @@ func (l *lab) playwright(ctx context.Context, c *contender) error {
 	c.stop, c.findAndClick = stop, func(link string) error {
 		found, err := call("browser_find", map[string]any{"text": link})
 		if err == nil {
-			_, err = call("browser_click", map[string]any{"target": refIn(found, `link "`+link+`"[^\n]*?\[ref=(\w+)\]`)})
+			_, err = call("browser_click", map[string]any{"target": refIn(found, `(?i)link "`+link+`"[^\n]*?\[ref=(\w+)\]`)})
 		}
 		return err
 	}
@@ -93,15 +93,23 @@ func (l *lab) playwright(ctx context.Context, c *contender) error {
 }
 
 // agentBrowser is driven through its native program and warm daemon, with no Node wrapper, since it has no MCP server.
-func (l *lab) agentBrowser(_ context.Context, c *contender) error {
+// It can find in two ways: by a snapshot of the page, or in the same command as the click.
+func (l *lab) agentBrowser(c *contender, bySnapshot bool) error {
 	program := rig.Path("bench", "peers", "node_modules", "agent-browser", "bin", "agent-browser-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
 	run := func(args ...string) (string, error) {
 		command := exec.Command(program, append([]string{"--cdp", c.Address[strings.LastIndex(c.Address, ":")+1:]}, args...)...)
-		command.Env = append(os.Environ(), "AGENT_BROWSER_SOCKET_DIR="+l.dir)
-		out, err := command.Output()
+		command.Env = append(os.Environ(), "AGENT_BROWSER_SOCKET_DIR="+l.dir, fmt.Sprint("AGENT_BROWSER_SESSION=", bySnapshot))
+		out, err := command.CombinedOutput()
+		if err != nil {
+			err = fmt.Errorf("%w: %s", err, out)
+		}
 		return string(out), err
 	}
 	c.stop, c.findAndClick = func() { _, _ = run("close") }, func(link string) error {
+		if !bySnapshot {
+			_, err := run("find", "text", link, "click")
+			return err
+		}
 		found, err := run("snapshot", "-i")
 		if err == nil {
 			_, err = run("click", "@"+refIn(found, `(?i)link "`+link+`\s*"[^\n]*?ref=(\w+)`))
@@ -154,7 +162,11 @@ func benchSpeed(ctx context.Context, l *lab) error {
 	for _, entry := range []struct {
 		name  string
 		start func(context.Context, *contender) error
-	}{{"Errand", l.errand}, {"agent-browser", l.agentBrowser}, {"Playwright MCP", l.playwright}} {
+	}{
+		{"Errand", l.errand}, {"Playwright MCP", l.playwright},
+		{"agent-browser, snapshot", func(_ context.Context, c *contender) error { return l.agentBrowser(c, true) }},
+		{"agent-browser, find", func(_ context.Context, c *contender) error { return l.agentBrowser(c, false) }},
+	} {
 		c, err := l.enter(ctx, entry.name, entry.start)
 		if err != nil {
 			return err
@@ -173,12 +185,12 @@ func benchSpeed(ctx context.Context, l *lab) error {
 				c.times = append(c.times, took)
 			}
 			if err != nil || *verbose {
-				fmt.Printf("%.16s %-15s %v %v\n", page, c.name, took.Round(100*time.Microsecond), err)
+				fmt.Printf("%.16s %-24s %v %v\n", page, c.name, took.Round(100*time.Microsecond), err)
 			}
 		}
 	}
 	for _, c := range all {
-		fmt.Printf("%-15s median %v over %d pages\n", c.name, median(c.times), len(c.times))
+		fmt.Printf("%-24s median %v over %d pages\n", c.name, median(c.times), len(c.times))
 	}
 	return nil
 }

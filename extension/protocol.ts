@@ -52,6 +52,11 @@ export interface Hello {
   version: string;
 }
 
+export interface ScanRequest {
+  withHidden: boolean;
+  hasLast: boolean;
+}
+
 export interface Scan {
   document: string;
   url: string;

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -30,7 +31,8 @@ func mcpCommand() *cobra.Command {
 			for _, site := range sites {
 				session.Guard.TrustSite(site)
 			}
-			go func() { _ = session.Embedder.Load(command.Context()) }()
+			// Loaded ahead of need, but not while the first calls want the processor.
+			time.AfterFunc(3*time.Second, func() { _ = session.Embedder.Load(command.Context()) })
 			lease := &mcp.Lease{Session: session, Eager: !where.isUsersOwn(), Open: func(ctx context.Context) (func(), error) { return where.open(ctx, session) }}
 			err = mcp.Serve(command.Context(), lease, &sdk.IOTransport{Reader: os.Stdin, Writer: stdout})
 			if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {

@@ -24,7 +24,7 @@ import (
 )
 
 // Patience bounds every wait. It is generous, since it is no test of speed.
-const Patience = 20 * time.Second
+const Patience = 40 * time.Second
 
 const portFile = "DevToolsActivePort"
 

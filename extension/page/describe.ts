@@ -83,6 +83,8 @@ export function describe(element: Element, tag: string, role: string, hidden: bo
   else if (element.matches(":disabled")) item.state |= protocol.Disabled;
   if (element instanceof HTMLButtonElement && element.form && element.type === "submit") item.state |= protocol.Submits;
   if (tag === "summary") item.state |= element.parentElement?.hasAttribute("open") ? protocol.Expanded : protocol.Collapsed;
+  // Left out of the JSON, of which a large page has megabytes.
   if (!item.shown || item.shown === name) item.shown = undefined;
+  item.hint ||= undefined;
   return item;
 }

@@ -1,6 +1,7 @@
 // The page script. It runs in an isolated world, so the page's own scripts can neither see nor change it.
 import type { Answer } from "../protocol.ts";
 import { addFilePart, assign, blur, choose, findFileInput, focus, range, read, selectText, useFileInput } from "./fields.ts";
+import { forgetLabels } from "./labels.ts";
 import { locale } from "./locale.ts";
 import { Blocked, closedRoots, elementOf, listening } from "./nodes.ts";
 import { aim, arm, centre, landing, throughFrame } from "./pointer.ts";
@@ -8,7 +9,7 @@ import { scan, suspects } from "./scan.ts";
 import { frameIndex, framePath, insert, key, mouse } from "./synthetic.ts";
 import { tables } from "./tables.ts";
 import { highlight, reveal, scroll } from "./view.ts";
-import { change, quiet } from "./watch.ts";
+import { change, disturb, quiet } from "./watch.ts";
 
 const methods = {
   scan, change, quiet, aim, arm, landing, throughFrame, centre, read, focus, blur, assign, choose, range, selectText,
@@ -18,6 +19,8 @@ const methods = {
 /** Answers in JSON text, which crosses to the host several times faster than an object. */
 async function call(method: string, arg: unknown): Promise<string> {
   let answer: Answer;
+  forgetLabels();
+  if (!["scan", "change", "quiet"].includes(method)) disturb();
   try {
     answer = { value: await (methods[method as keyof typeof methods] as (arg: unknown) => unknown)(arg) };
   } catch (error) {
@@ -29,6 +32,7 @@ async function call(method: string, arg: unknown): Promise<string> {
 
 /** Takes the nodes that only the debugger can find: closed shadow roots, and elements with click listeners. */
 function adopt(...nodes: Node[]): void {
+  disturb();
   for (const node of nodes) {
     if (node instanceof ShadowRoot) closedRoots.set(node.host, node);
     else listening.add(node);

@@ -1,11 +1,12 @@
 // Accessible names, following Chrome's order of sources.
+import { labelsOf } from "./labels.ts";
 import { eachChild } from "./nodes.ts";
 import { namedByContent, unrendered } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 
 export function squeeze(text: string): string {
   // Icon fonts draw private-use characters, which mean nothing as text.
-  return text.replace(/[\s\ue000-\uf8ff]+/g, " ").trim();
+  return text && text.replace(/[\s\ue000-\uf8ff]+/g, " ").trim();
 }
 
 function generated(element: Element, pseudo: string): string {
@@ -76,15 +77,12 @@ function stated(element: Element, tag: string): string {
 }
 
 function labelled(element: Element): string {
-  const ids = element.getAttribute("aria-labelledby")?.trim().split(/\s+/) ?? [];
+  const ids = element.getAttribute("aria-labelledby")?.trim().split(/\s+/);
+  if (!ids) return "";
   return squeeze(ids.map((id: string): string => {
     const label = (element.getRootNode() as Document).getElementById(id);
     return label ? stated(label, label.localName) || content(label, { subject: element, hiddenToo: !label.checkVisibility() }) : "";
   }).join(" "));
-}
-
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  return Array.from((element as Partial<HTMLInputElement>).labels ?? []);
 }
 
 export function textOf(element: Element, hiddenToo: boolean = false): string {
@@ -95,7 +93,7 @@ export function nameOf(element: Element, tag: string, role: string, hiddenToo: b
   return (
     labelled(element) ||
     squeeze(element.getAttribute("aria-label") ?? "") ||
-    squeeze(labelsOf(element).map((label: Element): string => part(label, { subject: element, hiddenToo })).join(" ")) ||
+    squeeze((tag === "a" ? [] : labelsOf(element)).map((label: Element): string => part(label, { subject: element, hiddenToo })).join(" ")) ||
     squeeze(stated(element, tag)) ||
     (namedByContent.has(role) ? textOf(element, hiddenToo) : "") ||
     squeeze(element.getAttribute("title") ?? "") ||

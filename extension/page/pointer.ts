@@ -1,7 +1,8 @@
 // Finds where a pointer can reach a node, and checks that the events arrive there.
 import { Covered, IsDisabled, IsHidden, type Landing, type Point, type Target } from "../protocol.ts";
 import { isDisabled } from "./describe.ts";
-import { labelsOf, squeeze, textOf } from "./names.ts";
+import { labelsOf } from "./labels.ts";
+import { squeeze, textOf } from "./names.ts";
 import { ancestry, Blocked, elementOf, nodeOf, rangeOf, shadowOf } from "./nodes.ts";
 import { isControl, roleOf } from "./roles.ts";
 import { hasChanged } from "./watch.ts";

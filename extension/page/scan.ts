@@ -1,10 +1,11 @@
 // One pass over the rendered tree, giving its controls and text in reading order.
 import * as protocol from "../protocol.ts";
 import { describe, hintOf, type Description } from "./describe.ts";
-import { labelsOf, scopeName, squeeze } from "./names.ts";
+import { labelsOf } from "./labels.ts";
+import { scopeName, squeeze } from "./names.ts";
 import { documentId, eachChild, focusedElement, forgetNodes, listening, numberOf, shadowOf, textEnds } from "./nodes.ts";
 import { fieldRoles, isControl, roleOf, scopeRoles, unrendered } from "./roles.ts";
-import { markSeen, watchRoot } from "./watch.ts";
+import { disturb, isAsSeen, markSeen, watchField, watchRoot } from "./watch.ts";
 
 const maxItems: number = 50_000;
 const maxText: number = 4000;
@@ -34,6 +35,12 @@ const suspected: WeakSet<Element> = new WeakSet();
 
 function shapeWith(shape: number, tag: string): number {
   return (shape * 31 + tag.charCodeAt(0) * 131 + tag.charCodeAt(tag.length - 1) * 7 + tag.length) % 999_983;
+}
+
+/** Whether an element with no role shows a sign of being made clickable by a script. */
+function answersClicks(element: Element, tag: string, startsPointer: boolean, isBare: boolean): boolean {
+  const hasSign = startsPointer || listening.has(element) || (!isBare && element.matches("[onclick], [draggable=true]"));
+  return hasSign && tag !== "body" && tag !== "html" && !(tag === "label" && (element as HTMLLabelElement).control);
 }
 
 class Scanner {
@@ -130,10 +137,11 @@ class Scanner {
     const hidden = !label && (place.hidden || this.isOffPage(element, box) || (isTiny && fieldRoles.has(role)));
     if (hidden && !this.withHidden) return;
     const description = describe(element, tag, role, hidden);
+    if (description.type) watchField(element as HTMLInputElement);
     if (place.heading || (role === "link" && element.firstElementChild && element.querySelector("h1, h2, h3, h4, h5, h6"))) {
       description.state |= protocol.Titled;
     }
-    this.addElement(description, box, { ...place, hidden });
+    this.addElement(description, box, hidden === place.hidden ? place : { ...place, hidden });
   }
 
   /** Decides, once its content is known, whether an element that only a script makes clickable is a control. */
@@ -187,9 +195,10 @@ class Scanner {
     const display = style.display;
     const isBlock = tag === "br" || !(display.startsWith("inline") || display === "contents");
     const role = roleOf(element, tag);
+    const isBare = !element.hasAttributes();
     const folded = above.folded || display === "none" ||
       (isBlock && tag !== "html" && tag !== "body" && style.overflowY !== "visible" && element.clientHeight === 0);
-    if ((folded && !this.withHidden && tag !== "input") || element.hasAttribute("inert")) return;
+    if ((folded && !this.withHidden && tag !== "input") || (!isBare && element.hasAttribute("inert"))) return;
     if (tag === "input" && (element as HTMLInputElement).type === "hidden") return;
     const place: Place = {
       element, folded, depth: above.depth + 1, shape: shapeWith(above.shape, tag), scope: above.scope,
@@ -203,12 +212,10 @@ class Scanner {
     } else if (role === "frame" || (role === "image" && !above.named)) {
       const description = describe(element, tag, role);
       if (!place.hidden && (role === "frame" || description.name)) this.addElement(description, this.boxOf(element), place);
-    } else if (scopeRoles.has(role) || (isBlock && element.hasAttribute("id"))) {
+    } else if (scopeRoles.has(role) || (isBlock && !isBare && element.hasAttribute("id"))) {
       place.scope = this.scope(element, tag, role, above.scope);
     }
-    const hasPointer = place.pointer && !above.pointer;
-    const isScripted = !isControl(role) && (hasPointer || listening.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true") &&
-      tag !== "body" && tag !== "html" && !(tag === "label" && (element as HTMLLabelElement).control) && !above.named && (!place.hidden || this.withHidden);
+    const isScripted = !place.named && (!place.hidden || this.withHidden) && answersClicks(element, tag, place.pointer && !above.pointer, isBare);
     if (isScripted) this.endText();
     const start = this.items.length;
     if (!(role === "frame" || tag === "select" || tag === "video" || (fieldRoles.has(role) && role !== "combobox"))) {
@@ -234,7 +241,9 @@ class Scanner {
   }
 }
 
-export function scan(withHidden: boolean): protocol.Scan {
+/** Gives null when the host has a scan already, and nothing has happened since. */
+export function scan({ withHidden, hasLast }: protocol.ScanRequest): protocol.Scan | null {
+  if (hasLast && !withHidden && isAsSeen()) return null;
   forgetNodes();
   markSeen();
   const scanner = new Scanner(withHidden);
@@ -243,6 +252,7 @@ export function scan(withHidden: boolean): protocol.Scan {
     scanner.walk(element, { element, depth: 0, shape: 0, scope: 0, pointer: false, folded: false, hidden: false, heading: false, named: false });
   }
   scanner.endLine();
+  if (withHidden) disturb();
   return {
     document: documentId, url: location.href, title: document.title, items: scanner.items, scopes: scanner.scopes,
     viewport: [scrollX, scrollY, innerWidth, innerHeight].map(Math.round),

@@ -1,4 +1,5 @@
 // Which fields hold values that must never leave the page.
+import { labelsOf } from "./labels.ts";
 
 const secretTokens: RegExp = /password|cc-(number|csc|exp)|one-time-code/;
 const secretNames: RegExp = /pass(word|wd|code|phrase)|pwd|\bpin\b|cvv|cvc|card.?(number|num|no\b)|cc.?num/i;
@@ -7,7 +8,7 @@ const seen: WeakSet<Element> = new WeakSet();
 
 export function isSecret(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
-  const names = [element.name, element.id, element.placeholder, element.ariaLabel, element.labels?.[0]?.textContent];
+  const names = [element.name, element.id, element.placeholder, element.ariaLabel, labelsOf(element)[0]?.textContent];
   const isText = element.type === "text" || element.type === "tel" || element.type === "number";
   if (element.type === "password" || (isText && (secretTokens.test(element.autocomplete) || secretNames.test(names.join(" "))))) {
     seen.add(element);

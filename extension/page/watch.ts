@@ -34,7 +34,33 @@ export function markSeen(): void {
   observer.takeRecords();
   changed = false;
   roots.clear();
+  fields.clear();
+  seenAt = location.href;
   startWatching();
+  calm.abort();
+  calm = new AbortController();
+  for (const type of disturbances) addEventListener(type, disturb, { capture: true, passive: true, signal: calm.signal });
+  document.addEventListener("load", disturb, { capture: true, signal: calm.signal });
+}
+
+/** Events after which the page may look different, though its document is the same. */
+const disturbances: string[] = ["scroll", "resize", "mouseover", "focusin", "focusout", "keydown", "hashchange", "popstate", "animationstart"];
+let calm: AbortController = new AbortController();
+/** A script can set a field's value with no event and no mutation. */
+const fields: Map<HTMLInputElement, string> = new Map();
+const stateOf = (field: HTMLInputElement): string => `${String(field.checked)} ${field.value}`;
+let seenAt: string = "";
+
+export function watchField(field: HTMLInputElement): void {
+  fields.set(field, stateOf(field));
+}
+
+export function disturb(): void {
+  calm.abort();
+}
+
+export function isAsSeen(): boolean {
+  return !changed && !calm.signal.aborted && seenAt === location.href && [...fields].every(([field, state]: [HTMLInputElement, string]): boolean => stateOf(field) === state);
 }
 
 export function hasChanged(): boolean {

@@ -20,7 +20,7 @@ const maxAdopted = 1000
 var clickEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown"}
 
 // Scan lists a frame, with the two things that only the debugger can find:
-// elements that have click listeners, and closed shadow roots.
+// elements that have click listeners, and closed shadow roots. An unchanged frame gives the same Scan again.
 func (t *Tab) Scan(ctx context.Context, frame *Frame, withHidden bool) (*protocol.Scan, error) {
 	probe := func(find func(*world, context.Context) ([]cdp.BackendNodeID, error)) (found bool, err error) {
 		if t.scripted.Load() {
@@ -40,13 +40,25 @@ func (t *Tab) Scan(ctx context.Context, frame *Frame, withHidden bool) (*protoco
 	if _, err := probe((*world).listeners); err != nil {
 		return nil, err
 	}
+	// Without the debugger there is no world to remember a scan in.
+	remembered := &world{}
+	if !t.scripted.Load() {
+		_ = t.debugger.inWorld(ctx, frame, func(w *world) error { remembered = w; return nil })
+	}
 	for {
-		var scan protocol.Scan
-		if err := t.Call(ctx, frame, "scan", withHidden, &scan); err != nil || scan.Suspects == 0 {
-			return &scan, err
+		scan := &protocol.Scan{}
+		if err := t.Call(ctx, frame, "scan", protocol.ScanRequest{WithHidden: withHidden, HasLast: remembered.last != nil}, scan); err != nil {
+			remembered.last = nil
+			return nil, err
+		}
+		if scan.Document == "" {
+			return remembered.last, nil
+		}
+		if remembered.last = scan; scan.Suspects == 0 {
+			return scan, nil
 		}
 		if found, err := probe((*world).closedRoots); err != nil || !found {
-			return &scan, err
+			return scan, err
 		}
 	}
 }

@@ -2,14 +2,15 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
 
 	"errand/internal/protocol"
 )
@@ -121,14 +122,17 @@ func (t *Tab) Call(ctx context.Context, frame *Frame, method string, arg, result
 }
 
 func decodeAnswer(text string, result any) error {
-	answer := protocol.Answer{Value: result}
-	if err := json.Unmarshal([]byte(text), &answer); err != nil {
+	var answer protocol.Answer
+	if err := jsonv2.Unmarshal([]byte(text), &answer, chromedp.DefaultUnmarshalOptions); err != nil {
 		return fmt.Errorf("the page script's answer is malformed: %w", err)
 	}
 	if answer.Problem != nil {
 		return &Blocked{*answer.Problem}
 	}
-	return nil
+	if result == nil || answer.Value == nil {
+		return nil
+	}
+	return jsonv2.Unmarshal(answer.Value, result, chromedp.DefaultUnmarshalOptions)
 }
 
 // Enter returns the frame that an element of parent holds.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -29,6 +30,7 @@ type world struct {
 	document runtime.RemoteObjectID
 	// pageDocument is the same document in the page's own world.
 	pageDocument runtime.RemoteObjectID
+	last         *protocol.Scan
 	adopted      map[cdp.BackendNodeID]bool
 }
 
@@ -108,7 +110,7 @@ func (d *debugger) call(ctx context.Context, frame *Frame, method string, arg an
 		if err != nil {
 			return err
 		}
-		return json.Unmarshal(result.Value, &answer)
+		return jsonv2.Unmarshal(result.Value, &answer, chromedp.DefaultUnmarshalOptions)
 	})
 	return answer, err
 }

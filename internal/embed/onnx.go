@@ -58,7 +58,7 @@ var startRuntime = sync.OnceValue(func() error {
 	return ort.DisableTelemetry()
 })
 
-// onnxEngine runs the model on ONNX Runtime, one text per thread.
+// onnxEngine runs the model on ONNX Runtime, one text per worker.
 // Texts are never batched: int8 scales are chosen per call, so a batch would change each text's vector.
 type onnxEngine struct {
 	tokenizer *hftokenizer.Tokenizer
@@ -90,7 +90,8 @@ func newSession(weights string) (*ort.DynamicAdvancedSession, error) {
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	err = errors.Join(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1),
+	// A second thread speeds a lone query by a quarter, and costs many texts at once little.
+	err = errors.Join(options.SetIntraOpNumThreads(min(2, runtime.NumCPU())), options.SetInterOpNumThreads(1),
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"))
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ package page
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -111,6 +112,9 @@ func (p *Page) take(ctx context.Context, withHidden bool) (snapshot *Snapshot, e
 	if err != nil {
 		return nil, err
 	}
+	if p.Last != nil && slices.Equal(snapshot.scans, p.Last.scans) {
+		return p.Last, nil
+	}
 	for i, e := range snapshot.Elements {
 		e.Index, e.ofSnapshot = i, snapshot
 	}
@@ -139,12 +143,12 @@ func (p *Page) scanFrame(ctx context.Context, frame *browser.Frame, depth int, w
 		}
 	}
 	frames.Wait()
-	snapshot := &Snapshot{URL: scan.URL, Title: scan.Title, Viewport: scan.Viewport, Truncated: scan.Truncated}
+	snapshot := &Snapshot{URL: scan.URL, Title: scan.Title, Viewport: scan.Viewport, Truncated: scan.Truncated, scans: []*protocol.Scan{scan}}
 	for i := range elements {
 		if elements[i].Role != "frame" {
 			snapshot.Elements = append(snapshot.Elements, &elements[i])
 		} else if inner[i] != nil {
-			snapshot.Elements = append(snapshot.Elements, inner[i].Elements...)
+			snapshot.Elements, snapshot.scans = append(snapshot.Elements, inner[i].Elements...), append(snapshot.scans, inner[i].scans...)
 		}
 	}
 	return snapshot, ctx.Err()

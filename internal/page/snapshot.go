@@ -21,6 +21,9 @@ type Snapshot struct {
 	Viewport   protocol.Box
 	// Truncated is set when the page has more elements than one scan reports.
 	Truncated bool
+
+	// scans are what the snapshot was made of. The same scans give the same snapshot.
+	scans []*protocol.Scan
 }
 
 // Row returns the elements of the largest container that holds e and no element for which isTwin holds.

@@ -1,5 +1,14 @@
 package protocol
 
+import "encoding/json"
+
+// ScanRequest asks for a Scan.
+type ScanRequest struct {
+	WithHidden bool `json:"withHidden"`
+	// HasLast lets the script answer null if nothing has happened since its last scan.
+	HasLast bool `json:"hasLast"`
+}
+
 // Scan is what the page script sees in one frame.
 type Scan struct {
 	// Document is random, and differs for each document that the frame loads.
@@ -121,8 +130,8 @@ type Problem struct {
 
 // Answer wraps every result of the page script.
 type Answer struct {
-	Value   any      `json:"value,omitempty"`
-	Problem *Problem `json:"problem,omitempty"`
+	Value   json.RawMessage `json:"value,omitempty"`
+	Problem *Problem        `json:"problem,omitempty"`
 }
 
 // Landing says what became of a pointer action.
