@@ -15,15 +15,19 @@ import (
 )
 
 var (
-	dataDir = flag.String("data", rig.Path("..", "shared", "data"), "the folder that holds articles/ and forms/")
-	fit     = flag.Bool("fit", false, "find: fit the weights on the development pages, and write them")
-	heldOut = flag.Bool("held-out", false, "find: score the pages that are kept out of tuning")
-	verbose = flag.Bool("v", false, "list each miss or timing")
-	settle  = flag.Duration("settle", 500*time.Millisecond, "speed, scale: how long each page is left after loading, for every tool alike")
-	offset  = flag.Int("offset", 0, "speed, names: take another dozen articles")
+	dataDir    = flag.String("data", rig.Path("..", "shared", "data"), "the folder that holds articles/ and forms/")
+	fit        = flag.Bool("fit", false, "find: fit the weights on the development pages, and write them")
+	heldOut    = flag.Bool("held-out", false, "find: score the pages that are kept out of tuning")
+	miniwobDir = flag.String("miniwob", "", "miniwob: the miniwob/html folder of the PyPI package miniwob")
+	seeds      = flag.Int("seeds", 5, "miniwob: episodes per task")
+	only       = flag.String("only", "", "miniwob: run only the tasks that match this pattern")
+	server     = flag.String("model", "", "miniwob: the /v1 address of a local model server")
+	verbose    = flag.Bool("v", false, "list each miss or timing")
+	settle     = flag.Duration("settle", 500*time.Millisecond, "speed, scale: how long each page is left after loading, for every tool alike")
+	offset     = flag.Int("offset", 0, "speed, names: take another dozen articles; miniwob: the first seed")
 )
 
-var benchmarks = map[string]func(context.Context, *lab) error{"find": benchFind, "names": benchNames, "speed": benchSpeed, "scale": benchScale}
+var benchmarks = map[string]func(context.Context, *lab) error{"find": benchFind, "names": benchNames, "speed": benchSpeed, "scale": benchScale, "miniwob": benchMiniWoB}
 
 func main() {
 	log.SetFlags(0)
@@ -32,7 +36,7 @@ func main() {
 		names, flags = names[:at], names[at:]
 	}
 	if _ = flag.CommandLine.Parse(flags); flag.NArg() > 0 {
-		log.Fatal("usage: scripts/bench [speed|scale|names|find]... [flags]")
+		log.Fatal("usage: scripts/bench [speed|scale|names|find|miniwob]... [flags]")
 	}
 	if len(names) == 0 {
 		names = []string{"speed", "scale", "names", "find"}

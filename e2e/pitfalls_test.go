@@ -132,10 +132,10 @@ var pitfalls = []pitfall{
 		commands: []string{"drag Card onto Done", "drag Token to Tray"}, holds: `log.join() === "card,true"`},
 	{name: "sliders, masks, radios and keys", pages: one(`<label>Volume <input id=volume type=range></label>
 		<div id=heat role=slider aria-label=Heat aria-valuenow=3 aria-valuemax=9 tabindex=0 onkeydown="this.ariaValueNow -= event.key == 'ArrowLeft' ? 1 : -1">o</div>
-		<label>Phone <input id=phone oninput="value = value.replace(/\D/g, '').replace(/(\d{3})(\d)/, '($1) $2')" onkeydown="if (event.ctrlKey) log.push(event.key)"></label> <label>Code <input maxlength=3></label>
+		<label>Phone <input id=phone oninput="value = value.replace(/\D/g, '').replace(/(\d{3})(\d)/, '($1) $2')" onkeydown="if (event.ctrlKey) log.push(event.key)"></label> <label>Code <input id=code maxlength=3 value=old></label>
 		<fieldset><legend>Size</legend><label><input type=radio name=s>Small</label><input type=radio name=s id=large hidden><label for=large>Large</label></fieldset>`),
 		commands: []string{`type "73" into Volume`, `type "7" into Heat`, `type "12" into Heat => runs from 0 to 9`, `type "5551234" into Phone`, "press Ctrl+K", `type "12345" into Code => did not hold`, `select "Large" in Size`},
-		holds:    `volume.value == 73 && heat.ariaValueNow == 7 && phone.value === "(555) 1234" && large.checked && log.join() === "k"`},
+		holds:    `volume.value == 73 && heat.ariaValueNow == 7 && phone.value === "(555) 1234" && code.value === "old" && large.checked && log.join() === "k"`},
 	{name: "reading", pages: one(`<table><caption>Stock</caption><tr><th>Shop<th>Item<tr><td rowspan=2>Leeds<td>Mug<tr><td>Pot</table><p>The quick brown fox.</p><script>setTimeout(() => document.body.append("Ready now"), 900)</script>`),
 		commands: []string{`wait for "Ready now"`, "read tables -> | Leeds | Pot |", "screenshot -> .png", `select text "quick brown"`}, holds: `getSelection().toString() === "quick brown"`},
 	{name: "back and forward cache", pages: pages{"/": `<a href=/next>Onward</a> <button onclick="log.push('clicked')">Stay</button><script>onpageshow = event => log.push(event.persisted)</script>`, "/next": "Second"},

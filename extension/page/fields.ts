@@ -1,7 +1,7 @@
 // Reads fields, and sets those that take no keys.
 import { IsDisabled, NotHeld, Unsuited, type FilePart, type Range as SliderRange, type Target } from "../protocol.ts";
 import { describe, isDisabled, type Description } from "./describe.ts";
-import { Blocked, elementOf, focusedElement, nodeOf, parentOf, rangeOf } from "./nodes.ts";
+import { Blocked, elementOf, focusedElement, nodeOf, rangeOf } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
 
 export function read(target: Target): Description {
@@ -20,18 +20,19 @@ export function announce(element: Element): void {
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** Focuses the target and selects what it holds, so that typing replaces it. */
 export function focus(target: Target): void {
   const element = enabled(target);
   element.focus();
   // Keys go to whatever has the focus, so a page that keeps it elsewhere must stop the step.
   if (focusedElement() !== element) throw new Blocked(Unsuited, "it does not take the focus");
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
-  else if (element.isContentEditable) getSelection()?.selectAllChildren(element);
 }
 
-export function blur(target: Target): void {
-  (elementOf(target) as HTMLElement).blur();
+/** Focuses a field and selects what it holds, so that typing replaces it. */
+export function selectAll(target: Target): void {
+  focus(target);
+  const element = elementOf(target);
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
+  else getSelection()?.selectAllChildren(element);
 }
 
 export function assign(target: Target): void {
@@ -85,15 +86,12 @@ export function useFileInput(input: HTMLInputElement | undefined): void {
   fileParts = [];
 }
 
-/** Looks for the file input that is the target, or the only one around it. */
+/** Takes the file input that is the target, or the only one inside it. */
 export function findFileInput(target: Target): boolean {
-  useFileInput(undefined);
-  for (let around: Element | null = enabled(target), levels = 0; around && levels < 3; around = parentOf(around), levels++) {
-    const inputs = around.matches("input[type=file]") ? [around] : around.querySelectorAll("input[type=file]");
-    if (inputs.length === 1) useFileInput(inputs[0] as HTMLInputElement);
-    if (inputs.length > 0) break;
-  }
-  return fileInput !== undefined;
+  const element = enabled(target);
+  const inputs = element.matches("input[type=file]") ? [element] : element.querySelectorAll("input[type=file]");
+  useFileInput(inputs.length === 1 ? (inputs[0] as HTMLInputElement) : undefined);
+  return inputs.length === 1;
 }
 
 /** A DataTransfer works where DOM.setFileInputFiles is refused for want of file access. */

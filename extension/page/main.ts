@@ -1,6 +1,6 @@
 // The page script. It runs in an isolated world, so the page's own scripts can neither see nor change it.
 import type { Answer } from "../protocol.ts";
-import { addFilePart, assign, blur, choose, findFileInput, focus, range, read, selectText, useFileInput } from "./fields.ts";
+import { addFilePart, assign, choose, findFileInput, focus, range, read, selectAll, selectText, useFileInput } from "./fields.ts";
 import { forgetLabels } from "./labels.ts";
 import { locale } from "./locale.ts";
 import { Blocked, closedRoots, elementOf, listening } from "./nodes.ts";
@@ -12,7 +12,7 @@ import { highlight, reveal, scroll } from "./view.ts";
 import { change, disturb, quiet } from "./watch.ts";
 
 const methods = {
-  scan, change, quiet, aim, arm, landing, throughFrame, centre, read, focus, blur, assign, choose, range, selectText,
+  scan, change, quiet, aim, arm, landing, throughFrame, centre, read, focus, selectAll, assign, choose, range, selectText,
   findFileInput, addFilePart, scroll, reveal, highlight, tables, locale, mouse, key, insert, frameIndex,
 };
 

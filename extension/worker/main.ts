@@ -70,7 +70,7 @@ async function startIfShared(): Promise<void> {
   if ((await chrome.storage.local.get("shareTabs")).shareTabs) connected = await host.connect();
 }
 
-chrome.runtime.onStartup.addListener((): void => {
-  startIfShared().catch((error: unknown): void => { console.warn(messageOf(error)); });
-});
+// The listener's only job is to make Chrome run this worker when the browser starts.
+chrome.runtime.onStartup.addListener((): void => undefined);
+startIfShared().catch((error: unknown): void => { console.warn(messageOf(error)); });
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });

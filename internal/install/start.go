@@ -45,7 +45,7 @@ func Start(ctx context.Context, address string, browserArgs []string, out io.Wri
 	isBranded := strings.HasPrefix(version, "Google Chrome") && !strings.Contains(version, "for Testing")
 	if isBranded {
 		// The everyday profile is used, since that is where Gemini Nano and the user's sign-ins are.
-		fmt.Fprintf(out, threeClicks, installed.ExtensionDir)
+		_, _ = fmt.Fprintf(out, threeClicks, installed.ExtensionDir)
 	} else if args, err = ownProfile(installed); err != nil {
 		return err
 	}

@@ -73,6 +73,10 @@ func (p *Page) Type(ctx context.Context, e *Element, text string) error {
 		if _, err := p.locate(ctx, e, "aim"); err != nil {
 			return err
 		}
+		before, err := p.Read(ctx, e)
+		if err != nil {
+			return err
+		}
 		// The last letter is a real key press, for pages that listen to keys. Masks may need every letter so.
 		for _, keyed := range []int{min(1, len(letters)), len(letters)} {
 			if err := p.enter(ctx, e, letters, keyed); err != nil {
@@ -86,12 +90,16 @@ func (p *Page) Type(ctx context.Context, e *Element, text string) error {
 				break
 			}
 		}
-		return Fail(e, protocol.NotHeld, "it shows %q", e.Value)
+		// Half a value is worse than the old one. A secret's is not known, and an editor's has formatting.
+		if !e.Is(protocol.Secret) && e.Type != "editor" {
+			_ = p.enter(ctx, e, []rune(before.Value), 0)
+		}
+		return Fail(e, protocol.NotHeld, "it became %q", e.Value)
 	})
 }
 
 func (p *Page) enter(ctx context.Context, e *Element, letters []rune, keyed int) error {
-	err := p.Tab.Call(ctx, e.frame, "focus", e.target(), nil)
+	err := p.Tab.Call(ctx, e.frame, "selectAll", e.target(), nil)
 	if whole := letters[:len(letters)-keyed]; err == nil && len(whole) > 0 {
 		err = p.Tab.Insert(ctx, e.frame, string(whole))
 	} else if err == nil && (e.Value != "" || len(letters) == 0) {
@@ -108,11 +116,6 @@ func (p *Page) enter(ctx context.Context, e *Element, letters []rune, keyed int)
 		}
 	}
 	return err
-}
-
-// Commit takes the focus off a field, which fires its change event.
-func (p *Page) Commit(ctx context.Context, e *Element) error {
-	return p.call(ctx, e, "blur", protocol.Target{}, nil)
 }
 
 // Assign sets a native date, time, colour or range input, which takes no ordinary keys.

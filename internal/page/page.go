@@ -21,8 +21,8 @@ const (
 	// frameJoin puts a frame's elements deeper than any in the page around it.
 	frameJoin = 1000
 	scanTries = 5
-	// maxRefs bounds what a long session remembers of elements that are no longer listed.
-	maxRefs = 200_000
+	// remembered is for how many snapshots an element that is no longer listed keeps its number.
+	remembered = 16
 )
 
 // Refs numbers elements. The tabs of a task share one, so that a number never means two things.
@@ -30,6 +30,7 @@ type Refs struct {
 	last     int
 	numbers  map[identity]int
 	elements map[int]*Element
+	recent   []*Snapshot
 }
 
 type identity struct {
@@ -38,13 +39,13 @@ type identity struct {
 	name     string
 }
 
-func (r *Refs) assign(elements []*Element) {
-	if r.numbers == nil || len(r.numbers) > maxRefs {
+func (r *Refs) assign(snapshot *Snapshot) {
+	if r.numbers == nil {
 		r.numbers, r.elements = map[identity]int{}, map[int]*Element{}
 	}
 	// Controls go first, so that theirs are the short numbers.
 	for _, controls := range []bool{true, false} {
-		for _, e := range elements {
+		for _, e := range snapshot.Elements {
 			if e.IsControl() != controls {
 				continue
 			}
@@ -58,17 +59,18 @@ func (r *Refs) assign(elements []*Element) {
 	}
 }
 
-// forgetBefore drops the elements of a page that was left.
-func (r *Refs) forgetBefore(old, current *Snapshot) {
-	if old == nil || len(old.Elements) == 0 || (len(current.Elements) > 0 && old.Elements[0].document == current.Elements[0].document) || old.URL == current.URL {
+// forgetOld lets go of what was last seen long ago, since each element keeps its whole snapshot alive.
+func (r *Refs) forgetOld(latest *Snapshot) {
+	if r.recent = append(r.recent, latest); len(r.recent) <= remembered {
 		return
 	}
-	for id, ref := range r.numbers {
-		if r.elements[ref].ofSnapshot.URL == old.URL {
-			delete(r.numbers, id)
-			delete(r.elements, ref)
+	for _, e := range r.recent[0].Elements {
+		if r.elements[e.Ref] == e {
+			delete(r.elements, e.Ref)
+			delete(r.numbers, identity{e.document, e.Node, e.Name})
 		}
 	}
+	r.recent = slices.Delete(r.recent, 0, 1)
 }
 
 // Element returns the element that last had a number, or nil.
@@ -91,7 +93,6 @@ func New(tab *browser.Tab, refs *Refs) *Page { return &Page{Tab: tab, refs: refs
 func (p *Page) Snapshot(ctx context.Context) (*Snapshot, error) {
 	snapshot, err := p.take(ctx, false)
 	if err == nil {
-		p.refs.forgetBefore(p.Last, snapshot)
 		p.Last = snapshot
 	}
 	return snapshot, err
@@ -112,14 +113,15 @@ func (p *Page) take(ctx context.Context, withHidden bool) (snapshot *Snapshot, e
 	if err != nil {
 		return nil, err
 	}
-	if p.Last != nil && slices.Equal(snapshot.scans, p.Last.scans) {
+	if p.Last != nil && slices.Equal(snapshot.scans, p.Last.scans) && slices.Contains(p.refs.recent, p.Last) {
 		return p.Last, nil
 	}
 	for i, e := range snapshot.Elements {
 		e.Index, e.ofSnapshot = i, snapshot
 	}
 	snapshot.labelFields()
-	p.refs.assign(snapshot.Elements)
+	p.refs.assign(snapshot)
+	p.refs.forgetOld(snapshot)
 	return snapshot, nil
 }
 

@@ -112,7 +112,7 @@ func stepOn(e *page.Element, action step.Action, value string) Proposal {
 	return Proposal{Step: step.Step{Action: action, Target: step.Target{Ref: e.Ref}, Value: value}, Element: e}
 }
 
-func (open goal) action() (step.Action, find.Kind) {
+func actionFor(open goal) (step.Action, find.Kind) {
 	switch open.intent {
 	case uncheck:
 		return step.Uncheck, find.Toggle
@@ -124,7 +124,7 @@ func (open goal) action() (step.Action, find.Kind) {
 
 // target reads the whole goal as the description of one element.
 func (g *grounding) target(open goal) Decision {
-	action, kinds := open.action()
+	action, kinds := actionFor(open)
 	text := g.text(open)
 	if open.isAboutIt() && (open.intent == click || open.intent == visit) {
 		text = g.subject
@@ -152,7 +152,7 @@ func (g *grounding) target(open goal) Decision {
 
 // literal is sure only of a control that has the goal's very words as its name.
 func (g *grounding) literal(open goal) Decision {
-	action, kinds := open.action()
+	action, kinds := actionFor(open)
 	for _, text := range []string{g.text(open), `"" ` + open.body.In(g.request)} {
 		if result := g.search(text, kinds, false); result.IsLiteral() && result.Verdict == find.Sure && result.Best().IsControl() {
 			return propose(result, action, "")

@@ -92,11 +92,12 @@ func nativeValue(kind, text string, locale protocol.Locale, now time.Time) (stri
 	}
 	var clock time.Duration
 	hasClock := true
-	if kind == "time" || kind == "datetime-local" {
+	switch kind {
+	case "time", "datetime-local":
 		if text, clock, hasClock = cutClock(text); clock%time.Minute != 0 {
 			format += ":05"
 		}
-	} else if kind == "month" {
+	case "month":
 		text, locale.DayFirst = "1 "+text, true
 	}
 	date, hasDate := ParseDate(text, locale, now)
