@@ -18,7 +18,7 @@ const (
 )
 
 // fixed weights are rules, and would otherwise learn where on a page the instructions happen to point.
-var fixed = []string{"nth", "disabled", "repeat", "submits", "low"}
+var fixed = []string{"nth", "spelling", "disabled", "repeat", "submits", "low"}
 
 // fitWeights maximises the probability of the labelled element, or of "nothing fits", among each search's matches.
 func fitWeights(trials []trial) error {

@@ -72,6 +72,22 @@ func TestDoChangesNothingThatItIsUnsureOf(t *testing.T) {
 	ended(t, u.do(t, "click Edit", "--cdp", chrome.Address), protocol.StatusFailed, "Several", `button "Edit" (Lindqvist`)
 }
 
+func TestPlannerLooksForWhatIsOutOfView(t *testing.T) {
+	u := newUser(t)
+	chrome := u.chrome(t)
+	page := openTab(t, chrome, pages{"/": `<style>nav a+div{display:none}nav:hover a+div{display:block}</style>
+		<nav><a href=#>Account</a><div><a href=# onclick="log.push('Invoices')">Invoices</a></div></nav>
+		<details><summary>Advanced</summary><label>Reference <input id=reference></label></details>
+		<p><button role=tab aria-selected=true>General</button> <button role=tab onclick="extra.hidden = false">Privacy</button>
+		<div id=extra hidden><label><input type=checkbox id=track> Allow tracking</label></div>
+		<p>Order number: A-1041</p>
+		<ul id=people><li>Okafor <button onclick="log.push('Okafor')">Edit</button><li>Sato <button>Edit</button></ul>
+		<p>1 <a href=# onclick="people.innerHTML = people.innerHTML.replaceAll('Okafor', 'Lindqvist')">Next</a>`}.serve(t))
+	task := "open Invoices, click Edit for Lindqvist, tick allow tracking and type the order number into Reference"
+	ended(t, u.do(t, task, "--cdp", chrome.Address, "--yes"), protocol.StatusDone)
+	holds(t, page, `log.join() === "Invoices,Lindqvist" && track.checked && reference.value === "A-1041"`)
+}
+
 func TestDoneNeedsEvidence(t *testing.T) {
 	site := pages{"/": `<button>Next</button> <button onclick="said.textContent = 'Error: could not save'">Save</button> <p id=said role=alert></p>
 		<form><label>Name <input required></label> <button>Send</button></form>

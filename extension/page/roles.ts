@@ -53,7 +53,10 @@ export function roleOf(element: Element, tag: string): string {
     if (isControl(stated) || scopeRoles.has(stated) || stated === "heading") return stated;
     if (stated === "img") return "image";
   }
-  return native === "" && isEditor(element) ? "textbox" : native;
+  if (native !== "") return native;
+  if (isEditor(element)) return "textbox";
+  // Older slider widgets state no role, but their handle takes the focus and arrow keys.
+  return element.hasAttribute("tabindex") && /slider.?(handle|thumb)/i.test(element.getAttribute("class") ?? "") ? "slider" : "";
 }
 
 export function isEditor(element: Element): boolean {

@@ -134,7 +134,7 @@ class Scanner {
     const standsIn = isTiny && element.matches("[type=checkbox], [type=radio], [type=file]");
     const label = standsIn ? labelsOf(element).find((each: Element): boolean => each.checkVisibility({ visibilityProperty: true })) : undefined;
     if (label) box = this.boxOf(label);
-    const hidden = !label && (place.hidden || this.isOffPage(element, box) || (isTiny && fieldRoles.has(role)));
+    const hidden = !label && (place.hidden || this.isOffPage(element, box) || (isTiny && fieldRoles.has(role) && role !== "slider"));
     if (hidden && !this.withHidden) return;
     const description = describe(element, tag, role, hidden);
     if (description.type) watchField(element as HTMLInputElement);

@@ -66,28 +66,34 @@ func (r *run) nextGoal(ctx context.Context) (answer string, err error) {
 	return "", r.offer(ctx, decision)
 }
 
-// decide asks the planner, and again after each change while a target may still be on its way.
+// decide asks the planner. A target that is not in view is waited for, then looked for.
 func (r *run) decide(ctx context.Context) (plan.Decision, error) {
-	deadline := time.Now().Add(patience)
+	limit := patience
 	if r.outcome.Steps == 0 {
-		deadline = time.Now().Add(patience / 4)
+		limit /= 4
 	}
-	for {
+	decision, err := r.decideWithin(ctx, limit)
+	for _, look := range []func(context.Context, plan.Decision) (plan.Decision, error){r.elsewhere, r.explore} {
+		if err == nil && !decision.Sure && !decision.Tied {
+			decision, err = look(ctx, decision)
+		}
+	}
+	return decision, err
+}
+
+// decideWithin asks the planner again after each change to the page, for a time.
+func (r *run) decideWithin(ctx context.Context, limit time.Duration) (plan.Decision, error) {
+	for deadline := time.Now().Add(limit); ; {
 		index, err := r.Session.See(ctx)
 		if err != nil {
 			return plan.Decision{}, err
 		}
 		decision, err := r.plan.Next(ctx, index)
-		if err != nil || decision.Sure || decision.Tied {
+		if err != nil || decision.Sure || decision.Tied || time.Now().After(deadline) {
 			return decision, err
 		}
-		if time.Now().After(deadline) {
-			return r.elsewhere(ctx, decision)
-		}
-		if changed, err := r.awaitPage(ctx, time.Until(deadline)); err != nil {
+		if changed, err := r.awaitPage(ctx, time.Until(deadline)); err != nil || !changed {
 			return decision, err
-		} else if !changed {
-			return r.elsewhere(ctx, decision)
 		}
 	}
 }

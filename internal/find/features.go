@@ -16,6 +16,7 @@ const (
 	fPhrase           // the name stands in the query word for word
 	fLater            // the name is all of the later words, and the earlier ones fit nothing better
 	fLiteral          // the name is the whole query
+	fSpelling         // and with the same case and signs, which tells "C++" from "C#"
 	fClue             // words matched only in the markup or the address
 	fContext          // words matched only in the element's row, heading or containers
 	fExplained        // every word of the query is accounted for, by any of these
@@ -43,7 +44,7 @@ const (
 
 // FeatureNames are the keys of weights.json, in the order of Features.
 var FeatureNames = [featureCount]string{
-	"head", "tail", "neighbour", "whole", "mutual", "phrase", "later", "literal", "clue", "context", "explained", "follows", "placed", "region",
+	"head", "tail", "neighbour", "whole", "mutual", "phrase", "later", "literal", "spelling", "clue", "context", "explained", "follows", "placed", "region",
 	"fits", "clashes", "text", "long", "icon", "opposed", "nth", "meaning", "behind", "disabled", "repeat", "submits", "low", "nothing",
 }
 

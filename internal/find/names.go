@@ -136,7 +136,7 @@ func (s *search) describe(e *entry, f *Features) []float64 {
 	if s.sorts.fit != 0 {
 		f[fFits], f[fClashes] = flag(e.kind&s.sorts.fit != 0), flag(e.kind&(s.sorts.fit|s.sorts.tolerated) == 0)
 	}
-	f[fText], f[fDisabled], f[fSubmits] = flag(!e.IsControl()), flag(e.Is(protocol.Disabled)), flag(e.Is(protocol.Submits))
+	f[fText], f[fDisabled], f[fSubmits] = flag(!e.IsControl() && f[fFits] == 0), flag(e.Is(protocol.Disabled)), flag(e.Is(protocol.Submits))
 	f[fLong], f[fIcon] = min(1, float64(len(e.Name))/150), flag(s.icon && e.IsControl() && (len(e.Name) < 4 || e.Box[2] < 2*e.Box[3]))
 	f[fLow] = float64(max(0, e.Box[1])) / float64(max(s.height, 1))
 	return matches
@@ -145,7 +145,7 @@ func (s *search) describe(e *entry, f *Features) []float64 {
 func (s *search) describeNames(e *entry, f *Features) {
 	// A name that only the later words match belongs to the neighbour, unless nothing else names the target.
 	isNamed := f[fHead] > 0 || !s.asks(isHead) && (!s.asks(isAround) || e.kind&(Valued|Toggle) != 0)
-	spoken := " " + s.spoken() + " "
+	spoken := " " + s.spoken + " "
 	for _, name := range e.names {
 		whole := s.wholeness(name, isAnywhere)
 		if whole > 0.9 && s.spell(name) == s.literal {
@@ -160,14 +160,6 @@ func (s *search) describeNames(e *entry, f *Features) {
 		matches := s.gather(nil, name)
 		f[fWhole], f[fMutual] = max(f[fWhole], whole), max(f[fMutual], whole*max(s.cover(matches, isHead), s.cover(matches, isAnywhere), f[fLiteral]))
 	}
-}
-
-func (s *search) spoken() string {
-	texts := make([]string, len(s.terms))
-	for i, term := range s.terms {
-		texts[i] = term.Text
-	}
-	return strings.Join(texts, " ")
 }
 
 // opposes reports whether the element's name contradicts a word of the query that it does not also have.

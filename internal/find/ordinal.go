@@ -27,7 +27,7 @@ func (s *search) markNth(matches []*Match, anchors []anchor) bool {
 	if namesList {
 		anchors = []anchor{{best.Element, 1}}
 	}
-	controls := slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.IsControl() })
+	controls := slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return m.Features[fText] == 1 })
 	series := s.peers(controls, anchors, namesList || !s.asks(isHead))
 	if s.listed && (namesList || best.Features[fHead] < 0.8 || len(series) < s.ordinal) || !s.asks(isHead) && s.sorts.fit == Link && len(anchors) == 0 {
 		if listed := s.mainList(controls, anchors); len(listed) > 1 {

@@ -12,6 +12,8 @@ import (
 // maxTerms bounds the work of one search. Longer queries are cut.
 const maxTerms = 48
 
+const minParagraph = 15
+
 // Kind is a set of sorts of element.
 type Kind uint
 
@@ -28,6 +30,9 @@ const (
 	Heading
 	Image
 	Text
+	// Area is a field of several lines, and Paragraph a text of some length.
+	Area
+	Paragraph
 
 	// Valued elements hold a value that can be set.
 	Valued   = Field | Choice | Slider
@@ -45,6 +50,10 @@ func KindOf(e *page.Element) Kind {
 		return Field | Choice
 	case e.Role == "combobox", e.IsField() && e.Is(protocol.ReadOnly):
 		return Choice
+	case e.Type == "textarea":
+		return Field | Area
+	case e.Role == "text" && len(e.Name) >= minParagraph:
+		return Text | Paragraph
 	case e.IsField():
 		return Field
 	case e.IsToggle():
@@ -80,6 +89,7 @@ var (
 		{Class: "kind.choice", Value: sorts{Choice, pressing}}, {Class: "kind.toggle", Value: sorts{Toggle, Button}},
 		{Class: "kind.button", Value: sorts{Button, pressing | Toggle}}, {Class: "kind.icon", Value: sorts{Button | Link, Image | pressing}},
 		{Class: "kind.link", Value: sorts{Link, pressing}}, {Class: "kind.tab", Value: sorts{Tab, pressing}},
+		{Class: "kind.area", Value: sorts{Area, Valued}}, {Class: "kind.paragraph", Value: sorts{Paragraph, Text}},
 		{Class: "kind.slider", Value: sorts{Slider, Any}}, {Class: "kind.heading", Value: sorts{}}, {Class: "kind.any", Value: sorts{}},
 	}
 	relations = []words.Entry[relation]{
@@ -102,6 +112,8 @@ type term struct {
 
 type query struct {
 	terms []term
+	// spoken is the whole query, folded.
+	spoken string
 	// literal is the query without its verb, for an element that has exactly that name.
 	literal string
 	// subject is what gets embedded.
@@ -140,7 +152,7 @@ func verbFirst(text string) string {
 func parse(text string) *query {
 	texts := words.Split(verbFirst(text))
 	texts = texts[:min(len(texts), maxTerms)]
-	q := &query{}
+	q := &query{spoken: strings.Join(texts, " ")}
 	for _, word := range words.Analyse(texts) {
 		q.terms = append(q.terms, term{Word: word, weight: 1})
 	}

@@ -88,7 +88,7 @@ func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, ex
 	all := make([]Match, len(x.entries))
 	for i := range x.entries {
 		e, m := &x.entries[i], &all[i]
-		if e.kind&want == 0 || (!e.IsControl() && (s.own[i] == nil || x.isLabel(e.Element))) {
+		if e.kind&want == 0 || (!e.IsControl() && (s.own[i] == nil && e.kind&s.sorts.fit == 0 || x.isLabel(e.Element) || s.isInstruction(e))) {
 			continue
 		}
 		m.Element = e.Element
@@ -97,10 +97,7 @@ func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, ex
 		if s.cover(matched, isAnywhere)+f[fWhole] > 0 || !s.asks(isHead) || e.kind&(Valued|Toggle) != 0 {
 			s.describeSurroundings(e, f, matched, anchors)
 		}
-		// A name that differs in case or signs alone, such as "C++" from "C#", is a little less literal.
-		if f[fLiteral] == 1 && !strings.Contains(text, strings.TrimRight(e.Title(), ":* ")) {
-			f[fMutual] *= 0.75
-		}
+		f[fSpelling] = flag(f[fWhole] > 0.9 && strings.Contains(text, strings.TrimRight(e.Title(), ":* ")))
 		if len(s.terms) == 0 && e.Name == strings.Trim(text, `"' `) {
 			f[fLiteral], f[fHead], f[fWhole], f[fMutual], f[fExplained] = 1, 1, 1, 1, 1
 		}
@@ -116,10 +113,22 @@ func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, ex
 	return s, matches, exists
 }
 
+// isInstruction reports whether a text tells the reader to do what the query says, as help on a page does.
+func (s *search) isInstruction(e *entry) bool {
+	if e.IsControl() || s.own[e.Index] == nil || len(e.names[0]) <= strings.Count(s.literal, " ")+1 {
+		return false
+	}
+	name := s.spell(e.names[0])
+	texts := strings.Fields(name)
+	_, verb := words.Longest(verbs, texts)
+	isOrder := verb+words.Class("verb.command").Prefix(texts)+words.Class("verb.locate").Prefix(texts) > 0
+	return strings.Contains(name, s.literal) && (isOrder || s.spoken != s.literal && strings.Contains(name, s.spoken))
+}
+
 // isLabel reports whether a text only names the field beside it, which is then what is meant.
 func (x *Index) isLabel(text *page.Element) bool {
 	return slices.ContainsFunc(x.Elements[max(0, text.Index-2):min(len(x.Elements), text.Index+3)], func(e *page.Element) bool {
-		return (e.IsField() || e.IsToggle() || e.Type == "file") && (e.Label == text.Name || strings.HasPrefix(e.Name, text.Name)) && text.Role == "text"
+		return text.Role == "text" && (e.Label == text.Name || (e.IsField() || e.IsToggle() || e.Type == "file") && strings.HasPrefix(e.Name, text.Name))
 	})
 }
 
@@ -199,7 +208,9 @@ func (s *search) judge(matches []*Match, exists bool) Result {
 		for _, same := range result.Matches {
 			m.Probability += flag(equivalent(m.Element, same.Element)) * math.Exp(same.Score-best.Score) / total
 		}
-		isTied = isTied || (!equivalent(m.Element, best.Element) && m.Features.evidence() > best.Features.evidence()-tieMargin)
+		// "The text field" fits every text field, whatever their markup happens to say.
+		isAlike := !s.asks(isAnywhere) && s.ordinal == 0 && len(s.regions) == 0 && best.Features[fWhole] < 0.9 && m.Features[fFits] == best.Features[fFits] && m.Features[fBehind] == 0
+		isTied = isTied || (!equivalent(m.Element, best.Element) && (isAlike || m.Features.evidence() > best.Features.evidence()-tieMargin))
 	}
 	switch {
 	case !exists || nothing/total > max(best.Probability, 0.5) && !s.accountsFor(best):
@@ -220,7 +231,7 @@ func (s *search) accountsFor(m *Match) bool {
 	if f[fLiteral] == 1 {
 		return true
 	}
-	if f[fOpposed]+f[fClashes] > 0 || f[fNth] < 0 || (!m.IsControl() && f[fWhole] < 0.6) {
+	if f[fOpposed]+f[fClashes] > 0 || f[fNth] < 0 || (!m.IsControl() && f[fWhole] < 0.6 && f[fFits] == 0) {
 		return false
 	}
 	for t, term := range s.terms {

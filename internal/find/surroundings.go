@@ -26,7 +26,7 @@ func (s *search) anchors() (found []anchor) {
 		return nil
 	}
 	for i := range s.entries {
-		if covered := s.cover(s.own[i], isAround); covered > 0.3 {
+		if covered := s.cover(s.own[i], isAround); covered > 0.3 && !s.isInstruction(&s.entries[i]) {
 			e := &s.entries[i]
 			found = append(found, anchor{e.Element, covered * (0.5 + 0.5*s.wholeness(e.names[0], isAround)) * (1 - 0.1*flag(e.IsControl()))})
 		}
@@ -84,7 +84,7 @@ func (s *search) rowOf(e *entry, matches []float64) []*page.Element {
 func (s *search) around(e *entry, row []*page.Element) (around []float64) {
 	for _, other := range row {
 		// "Delete" beside "Account" does not make that a Delete account button.
-		if other.Role != "button" {
+		if other.Role != "button" && !s.isInstruction(&s.entries[other.Index]) {
 			around = raise(around, s.own[other.Index], 1)
 		}
 	}

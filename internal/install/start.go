@@ -52,7 +52,7 @@ func Start(ctx context.Context, address string, browserArgs []string, out io.Wri
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	fmt.Fprintf(out, "Opening %s on %s\nOpen the panel with Errand's toolbar button (under the puzzle piece). Ctrl+C ends this.\n", version, address)
+	_, _ = fmt.Fprintf(out, "Opening %s on %s\nOpen the panel with Errand's toolbar button (under the puzzle piece). Ctrl+C ends this.\n", version, address)
 	return runBrowser(ctx, exec.Command(path, append(append(args, browserArgs...), address)...), isBranded)
 }
 
@@ -96,7 +96,7 @@ func runBrowser(ctx context.Context, command *exec.Cmd, isEveryday bool) error {
 		}
 	case <-ctx.Done():
 		if !isEveryday && command.Process.Signal(os.Interrupt) == nil {
-			<-exited
+			_ = <-exited
 		}
 	}
 	return nil

@@ -110,6 +110,10 @@ func (s *Snapshot) ByRef(ref int) *Element {
 // labelFields gives each field that lacks a real label the text that stands beside it.
 func (s *Snapshot) labelFields() {
 	for i, e := range s.Elements {
+		// "Phone: 555 0100" names its link.
+		if e.IsControl() && !e.IsField() && i > 0 && e.Is(protocol.Inline) && !s.Elements[i-1].IsControl() && strings.HasSuffix(s.Elements[i-1].Name, ":") && len(s.Elements[i-1].Name) < 30 {
+			e.Label = s.Elements[i-1].Name
+		}
 		if !e.IsField() && (!e.IsToggle() || e.Name != "") && (e.Type != "file" || e.Name != "") {
 			continue
 		}
@@ -128,7 +132,7 @@ func (s *Snapshot) labelFields() {
 func (s *Snapshot) labelAt(i, direction int) *Element {
 	for i += direction; i >= 0 && i < len(s.Elements); i += direction {
 		e := s.Elements[i]
-		if (e.IsControl() && e.Role != "clickable") || utf8.RuneCountInString(e.Name) > maxLabel {
+		if (e.IsControl() && e.Role != "clickable") || utf8.RuneCountInString(e.Name) > maxLabel || isSentence(e.Name) {
 			return nil
 		}
 		if strings.Trim(e.Name, "*:|-–() ") != "" {
@@ -136,4 +140,9 @@ func (s *Snapshot) labelAt(i, direction int) *Element {
 		}
 	}
 	return nil
+}
+
+// isSentence tells guidance from a label. A question is a label.
+func isSentence(text string) bool {
+	return strings.HasSuffix(text, ".") && strings.Count(text, " ") >= 4
 }

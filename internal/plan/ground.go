@@ -74,26 +74,28 @@ func (g *grounding) ground(open goal) Decision {
 	case enter, blank:
 		return values()
 	case fill:
-		return firstSure(values, target)
+		return firstSure(values, reading(g.namedControl))
 	case choose, check:
 		return firstSure(merged, reading(g.literal), values, target, list)
 	case uncheck:
 		return firstSure(target, list)
 	case search:
-		return g.siteSearch(open)
+		return firstSure(reading(g.locate), reading(g.siteSearch))
 	case submit, named:
 		return firstSure(merged, reading(g.literal), reading(g.withValues), target, reading(g.formButton), list)
 	case command:
-		return firstSure(reading(g.command), target)
+		return firstSure(reading(g.command), reading(g.namedControl))
+	case copying:
+		return firstSure(reading(g.carry), reading(g.namedControl))
 	}
-	return firstSure(merged, reading(g.literal), reading(g.key), target, list)
+	return firstSure(merged, reading(g.literal), reading(g.key), target, reading(g.byQuotedName), list)
 }
 
 // propose turns a search into steps of one action.
 func propose(result find.Result, action step.Action, value string) Decision {
 	decision := Decision{Sure: result.Verdict == find.Sure, Tied: result.Verdict == find.Tied}
 	for _, match := range result.Matches[:min(len(result.Matches), maxProposals)] {
-		if decision.Sure && len(decision.Proposals) == 0 || match.Probability > 0.02 {
+		if decision.Sure && len(decision.Proposals) == 0 || match.Probability > 0.02 && (match.IsControl() || decision.Tied) {
 			decision.Proposals = append(decision.Proposals, stepOn(match.Element, action, value))
 		}
 	}
@@ -131,10 +133,14 @@ func (g *grounding) target(open goal) Decision {
 	}
 	result := g.search(text, kinds, true)
 	// "Add it to the basket" on a page of many products.
-	if result.Verdict == find.Tied && g.subject != "" && words.Class("pronoun").Occurs(words.Split(text)) {
+	if result.Verdict == find.Tied && g.subject != "" && (words.Class("pronoun").Occurs(words.Split(text)) || open.body.Prefix("possessive") > 0) {
 		if narrowed := g.search(text+" for "+g.subject, kinds, false); narrowed.Verdict == find.Sure {
 			result = narrowed
 		}
+	}
+	// A box that merely mentions an option among others is not that option.
+	if result.Verdict == find.Sure && result.Best().Role == "clickable" && open.intent == choose && result.Matches[0].Fit() < 0.9 {
+		result.Verdict = find.Unsure
 	}
 	// In "Home and Garden", two links that each explain one word are two targets.
 	if items := parts(open.body); result.Verdict == find.Sure && len(items) > 1 {
@@ -150,10 +156,23 @@ func (g *grounding) target(open goal) Decision {
 	return propose(result, action, "")
 }
 
+// namedControl takes a goal such as "change password" for a button or link, if that is what one is called.
+func (g *grounding) namedControl(open goal) Decision {
+	result := g.search("the "+g.text(open), find.Button|find.Link, true)
+	return propose(result, step.Click, "")
+}
+
+func (g *grounding) byQuotedName(open goal) Decision {
+	if result := g.search("the "+open.quotedName(), find.Any&^find.Valued, false); result.Verdict == find.Sure && result.Best().Title() == open.quotedName() {
+		return propose(result, step.Click, "")
+	}
+	return Decision{}
+}
+
 // literal is sure only of a control that has the goal's very words as its name.
 func (g *grounding) literal(open goal) Decision {
 	action, kinds := actionFor(open)
-	for _, text := range []string{g.text(open), `"" ` + open.body.In(g.request)} {
+	for _, text := range []string{g.text(open), open.body.In(g.request)} {
 		if result := g.search(text, kinds, false); result.IsLiteral() && result.Verdict == find.Sure && result.Best().IsControl() {
 			return propose(result, action, "")
 		}
@@ -177,11 +196,7 @@ func (g *grounding) merged(open goal) Decision {
 	if open.intent == named || open.intent == submit {
 		open.verb, open.body = nil, slices.Concat(open.verb, open.body)
 	}
-	decision := g.literal(open)
-	for i := range decision.Proposals {
-		decision.Proposals[i].merged = true
-	}
-	return decision
+	return g.literal(open).merging()
 }
 
 // list reads "A, B and C" as one goal each.
@@ -223,6 +238,10 @@ func (g *grounding) key(open goal) Decision {
 
 func (g *grounding) command(open goal) Decision {
 	if parsed, ok := step.Parse(g.text(open)); ok {
+		// Of text, "highlight" means what dragging the mouse over it does.
+		if parsed.Action == step.Highlight && words.Class("textual").Occurs(words.Split(parsed.Target.Words)) {
+			parsed.Action = step.SelectText
+		}
 		return g.decided(parsed.Step)
 	}
 	return Decision{}

@@ -49,8 +49,15 @@ func Read(request string) *Plan {
 	p := &Plan{request: request}
 	for _, g := range readGoals(step.Tokenize(request)) {
 		// "Find X and click it" is one goal.
-		if last := len(p.goals) - 1; last >= 0 && p.goals[last].intent == search && p.goals[last].verb.Prefix("verb.locate") > 0 && g.isAboutIt() && g.intent != named {
-			g.body, p.goals = p.goals[last].body, p.goals[:last]
+		if last := len(p.goals) - 1; last >= 0 && p.goals[last].intent == search && p.goals[last].verb.Prefix("verb.locate") > 0 && g.intent != named {
+			switch found := p.goals[last].body; {
+			case g.intent == enter && g.body.Prefix("pronoun") > 0:
+				p.goals[last].intent = copying
+			case len(found) == 0:
+				p.goals = p.goals[:last]
+			case g.isAboutIt():
+				g.body, p.goals = found, p.goals[:last]
+			}
 		}
 		p.goals = append(p.goals, g)
 	}
@@ -131,7 +138,7 @@ func (p *Plan) Advance(done Proposal) {
 	case e == nil:
 	case e.IsField() || e.IsToggle():
 		p.field = e
-	case e.Role == "link" || e.Role == "clickable":
+	case e.Role == "link" || e.Role == "clickable" || done.Step.Action == step.Highlight:
 		p.subject = e.Title()
 	}
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 
 	"errand/internal/step"
@@ -24,6 +25,8 @@ const (
 	blank
 	search
 	submit
+	copying
+	browse
 	// command is a clause that the step language reads, such as a scroll or a drag.
 	command
 )
@@ -31,7 +34,8 @@ const (
 var verbs = []words.Entry[intent]{
 	{Class: "verb.click", Value: click}, {Class: "verb.visit", Value: visit}, {Class: "verb.type", Value: enter}, {Class: "verb.fill", Value: fill},
 	{Class: "verb.select", Value: choose}, {Class: "verb.check", Value: check}, {Class: "verb.uncheck", Value: uncheck}, {Class: "verb.clear", Value: blank},
-	{Class: "verb.search", Value: search}, {Class: "verb.submit", Value: submit}, {Class: "verb.other", Value: named}, {Class: "verb.command", Value: command},
+	{Class: "verb.search", Value: search}, {Class: "verb.submit", Value: submit}, {Class: "verb.copy", Value: copying}, {Class: "verb.browse", Value: browse},
+	{Class: "verb.other", Value: named}, {Class: "verb.command", Value: command},
 }
 
 // goal is one thing that the request asks for.
@@ -82,6 +86,11 @@ func readGoals(tokens step.Tokens) (goals []goal) {
 		for end < len(tokens) && (end == 0 || !startsClause(tokens[end:])) {
 			end++
 		}
+		// "Expand the sections to find X" is about X.
+		if at := purposeIn(tokens[:end]); at > 0 && (found == browse || found == click || found == visit) {
+			tokens = tokens[at+1:]
+			continue
+		}
 		g := goal{intent: found, verb: tokens[:length], body: trimmed(tokens[length:end])}
 		// In "click One, then Two", the second clause borrows the first one's verb.
 		if length == 0 && len(goals) > 0 {
@@ -89,7 +98,7 @@ func readGoals(tokens step.Tokens) (goals []goal) {
 				g.intent, g.verb = last.intent, last.verb
 			}
 		}
-		if len(g.verb)+len(g.body) > 0 {
+		if len(g.verb)+len(g.body) > 0 && (found != browse || end >= len(tokens)-1) {
 			goals = append(goals, g)
 		}
 		for tokens = tokens[end:]; len(tokens) > 0 && (tokens[0].IsSeparator() || tokens.Prefix("link.and") > 0); {
@@ -97,6 +106,15 @@ func readGoals(tokens step.Tokens) (goals []goal) {
 		}
 	}
 	return goals
+}
+
+func purposeIn(tokens step.Tokens) int {
+	for i := range tokens {
+		if tokens[i:].Prefix("purpose") > 0 {
+			return i
+		}
+	}
+	return 0
 }
 
 func startsClause(tokens step.Tokens) bool {
@@ -121,6 +139,21 @@ func trimmed(tokens step.Tokens) step.Tokens {
 		}
 	}
 	return tokens
+}
+
+// quotedName is the name in a goal such as: click the folder called "Reports". It is "" if other words narrow the target.
+func (g goal) quotedName() string {
+	last := len(g.body) - 1
+	if last < 0 || !g.body[last].Quoted {
+		return ""
+	}
+	for i, token := range g.body[:last] {
+		if token.Quoted || token.Text != strings.ToLower(token.Text) || words.Ordinal(token.Text) != 0 ||
+			g.body[i:].Prefix("place.within", "place.near", "place.after", "place.before", "weighty") > 0 {
+			return ""
+		}
+	}
+	return g.body[last].Text
 }
 
 // parts cuts a list at its commas and "and"s.
@@ -154,6 +187,10 @@ func doubtIn(g goal, isName func(step.Tokens) bool) (doubt string, at step.Token
 		relevant = doubts[:2]
 	}
 	for i, token := range g.body {
+		// "The folder or file named X" is one thing.
+		if g.quotedName() != "" && g.body[i:].Prefix("doubt.choice") > 0 {
+			continue
+		}
 		for _, entry := range relevant {
 			n := g.body[i:].Prefix(entry.Class)
 			if n == 0 {

@@ -92,6 +92,12 @@ func (g *grounding) values(open goal) Decision {
 
 // pair returns the best reading of a stretch as one value for one field. MiniLM is asked only if words find none.
 func (g *grounding) pair(verb intent, tokens step.Tokens, isWhole bool) (best pairing) {
+	tokens, recase := recased(tokens)
+	defer func() {
+		for i := range best.Proposals {
+			best.Proposals[i].Step.Value = recase(best.Proposals[i].Step.Value)
+		}
+	}()
 	for _, byMeaning := range []bool{false, true} {
 		for _, c := range g.cuts(verb, tokens) {
 			if byMeaning && c.prior < 0.9 {
@@ -127,7 +133,12 @@ func (g *grounding) cuts(verb intent, tokens step.Tokens) (cuts []cut) {
 	for i, token := range tokens {
 		if token.Quoted {
 			before, after := tokens[:i], tokens[i+1:]
-			field := strings.TrimSpace(before.In(g.request) + " " + after[after.Prefix("link.into"):].In(g.request))
+			// In `the number "7" into Age` and `the name "Ada" into the form`, only one side names the field.
+			lead, tail := before[before.Prefix("descriptor"):].In(g.request), after[after.Prefix("link.into"):].In(g.request)
+			if find.NamesSomething(lead) && !find.NamesSomething(tail) {
+				tail = ""
+			}
+			field := strings.TrimSpace(lead + " " + tail)
 			prior := 0.9
 			if after.Prefix("link.into") > 0 == (verb != fill) {
 				prior = 1
@@ -169,6 +180,11 @@ func (g *grounding) weigh(verb intent, c cut, byMeaning, isWhole bool) pairing {
 	value, action := g.value(c.value), step.Type
 	if verb == choose || verb == check {
 		action = step.Select
+	}
+	if len(c.value) > 0 && isReference(c.value) && (verb == enter || verb == fill) {
+		if value, _ = g.lookUp(c.value); value == "" {
+			return pairing{}
+		}
 	}
 	result := g.search(c.field, find.Valued, byMeaning && c.field != "")
 	if !find.NamesSomething(c.field) && (result.Verdict != find.Sure || c.field == "" || c.isOpen) {

@@ -1,7 +1,9 @@
 package widget
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"strconv"
 	"strings"
 
@@ -12,11 +14,11 @@ import (
 const maxSliderKeys = 2000
 
 func (h Hands) slide(ctx context.Context, e *page.Element, text string) error {
-	wanted, err := strconv.ParseFloat(strings.Trim(text, "%$€£ "), 64)
+	wanted, err := number(text)
 	if err != nil {
 		return page.Fail(e, protocol.Unsuited, "%q is not a number", text)
 	}
-	at, err := h.Range(ctx, e)
+	at, err := h.position(ctx, e)
 	if err != nil {
 		return err
 	}
@@ -36,7 +38,7 @@ func (h Hands) slide(ctx context.Context, e *page.Element, text string) error {
 		if err := h.Press(ctx, e, key); err != nil {
 			return err
 		}
-		if at, err = h.Range(ctx, e); err != nil {
+		if at, err = h.position(ctx, e); err != nil {
 			return err
 		}
 		if at.Now != wanted && (at.Now == before || (wanted > at.Now) != rising || presses == maxSliderKeys) {
@@ -44,4 +46,31 @@ func (h Hands) slide(ctx context.Context, e *page.Element, text string) error {
 		}
 	}
 	return nil
+}
+
+// position reads a slider. One that does not state its value is read from the number shown beside it.
+func (h Hands) position(ctx context.Context, e *page.Element) (protocol.Range, error) {
+	at, err := h.Range(ctx, e)
+	if !page.IsObstacle(err, protocol.Unsuited) {
+		return at, err
+	}
+	snapshot, scanErr := h.Snapshot(ctx)
+	if scanErr != nil {
+		return at, scanErr
+	}
+	if now := snapshot.Successor(e); now != nil {
+		for _, i := range []int{now.Index + 1, now.Index - 1} {
+			if i < 0 || i >= len(snapshot.Elements) {
+				continue
+			}
+			if shown, parseErr := number(cmp.Or(snapshot.Elements[i].Value, snapshot.Elements[i].Name)); parseErr == nil {
+				return protocol.Range{Min: math.Inf(-1), Max: math.Inf(1), Now: shown}, nil
+			}
+		}
+	}
+	return at, err
+}
+
+func number(text string) (float64, error) {
+	return strconv.ParseFloat(strings.Trim(text, "%$€£ "), 64)
 }

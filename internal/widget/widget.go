@@ -2,6 +2,7 @@
 package widget
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -27,13 +28,14 @@ type Hands struct {
 func (h Hands) Set(ctx context.Context, e *page.Element, value string, pick bool) error {
 	switch {
 	case e.Is(protocol.Disabled):
-		// The state may have changed since the snapshot.
-		now, err := h.Read(ctx, e)
-		if err != nil {
-			return err
-		}
-		if now.Is(protocol.Disabled) {
-			return page.Fail(e, protocol.IsDisabled, "")
+		// The step before may be about to enable it.
+		var now *page.Element
+		enabled, err := h.Await(ctx, updateLimit/2, func(s *page.Snapshot) bool {
+			now = s.Successor(e)
+			return now != nil && !now.Is(protocol.Disabled)
+		})
+		if !enabled {
+			return cmp.Or[error](err, page.Fail(e, protocol.IsDisabled, ""))
 		}
 		return h.Set(ctx, now, value, pick)
 	case e.Type == "select":

@@ -1,0 +1,129 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"errand/internal/find"
+	"errand/internal/page"
+	"errand/internal/protocol"
+	"errand/internal/step"
+	"errand/internal/words"
+)
+
+// isReference reports whether unquoted words describe a value ("the order number", "it") and are not the value itself.
+func isReference(tokens step.Tokens) bool {
+	first := tokens[0]
+	return !first.Quoted && first.Text == strings.ToLower(first.Text) && (tokens.Prefix("pronoun") == len(tokens) || tokens.Prefix("determiner") > 0)
+}
+
+// lookUp finds on the page the value that words describe: a field's text, or what stands after a label.
+func (g *grounding) lookUp(tokens step.Tokens) (value string, source *page.Element) {
+	if len(tokens) > 4 && words.Ordinal(tokens[1].Text) != 0 && tokens[2].Text == "word" {
+		text, source := g.lookUp(tokens[4:])
+		return nthWord(text, words.Ordinal(tokens[1].Text)), source
+	}
+	// In "the text in the notes box", the container is what can be found.
+	for i := range tokens[:min(len(tokens), 4)] {
+		if n := tokens[i:].Prefix("place.within"); n > 0 && i > 0 && !find.NamesSomething(tokens[:i].In(g.request)) {
+			tokens = tokens[i+n:]
+			break
+		}
+	}
+	text := tokens.In(g.request)
+	if field := g.search(text, find.Valued, false); field.Verdict == find.Sure && field.Best().Value != "" && !field.Best().Is(protocol.Secret) {
+		return field.Best().Value, field.Best()
+	}
+	if block := g.search(text, find.Paragraph, false); block.Verdict == find.Sure && words.Class("kind.paragraph").Occurs(words.Split(text)) {
+		return block.Best().Name, block.Best()
+	}
+	wanted := words.Fold(tokens[tokens.Prefix("determiner"):].In(g.request))
+	var found []string
+	for i, e := range g.index.Elements {
+		label, rest, _ := strings.Cut(e.Name, ":")
+		if e.IsControl() || words.Fold(label) != wanted {
+			continue
+		}
+		if rest = strings.TrimSpace(rest); rest != "" {
+			found = append(found, rest)
+		} else if i+1 < len(g.index.Elements) && !g.index.Elements[i+1].IsField() && g.index.Elements[i+1].Join >= e.Join {
+			found = append(found, g.index.Elements[i+1].Name)
+		}
+	}
+	if len(slices.Compact(found)) != 1 {
+		return "", nil
+	}
+	return found[0], nil
+}
+
+func nthWord(text string, position int) string {
+	all := strings.Fields(text)
+	if position < 0 {
+		position = len(all)
+	}
+	if position < 1 || position > len(all) {
+		return ""
+	}
+	return strings.TrimFunc(all[position-1], unicode.IsPunct)
+}
+
+// locate meets "find X" by showing X, if the page has it. Later goals can then say "it" or "their".
+func (g *grounding) locate(open goal) Decision {
+	name := open.body
+	for i := range name {
+		if i > 0 && name[i:].Prefix("place.within") > 0 && name[i+1:].Prefix("determiner") > 0 {
+			name = name[:i]
+			break
+		}
+	}
+	// Alone, "find kettles" asks for a search.
+	result := g.search(name.In(g.request), find.Any&^find.Valued, false)
+	if open.verb.Prefix("verb.locate") == 0 || len(g.goals) < 2 || !result.IsLiteral() {
+		return Decision{}
+	}
+	return propose(result, step.Highlight, "")
+}
+
+// carry reads "copy A and paste it into B" as one step.
+func (g *grounding) carry(open goal) Decision {
+	if len(g.goals) < 2 || g.goals[1].intent != enter || len(open.body) == 0 {
+		return Decision{}
+	}
+	into := g.goals[1].body
+	into = into[into.Prefix("pronoun"):]
+	value, source := g.lookUp(open.body)
+	if value == "" || into.Prefix("link.into") == 0 {
+		return Decision{}
+	}
+	result := g.search(into[into.Prefix("link.into"):].In(g.request), find.Valued, true)
+	// Of two fields that fit alike, the one copied from is not meant, nor one that is full.
+	if result.Verdict == find.Tied || result.Best() == source {
+		result.Matches = slices.DeleteFunc(slices.Clone(result.Matches), func(m *find.Match) bool { return m.Element == source || m.Value != "" })
+		if len(result.Matches) == 1 && result.Verdict == find.Tied {
+			result.Verdict = find.Sure
+		} else {
+			result.Verdict = find.Unsure
+		}
+	}
+	return propose(result, step.Type, value).merging()
+}
+
+func (d Decision) merging() Decision {
+	for i := range d.Proposals {
+		d.Proposals[i].merged = true
+	}
+	return d
+}
+
+// recased takes a phrase such as "in capitals" out of a stretch, and returns the change that it asks for.
+func recased(tokens step.Tokens) (step.Tokens, func(string) string) {
+	for i := range tokens {
+		for class, change := range map[words.Class]func(string) string{"case.upper": strings.ToUpper, "case.lower": strings.ToLower} {
+			if n := tokens[i:].Prefix(class); n > 0 && i > 0 && tokens[i-1].Quoted {
+				return slices.Concat(tokens[:i], tokens[i+n:]), change
+			}
+		}
+	}
+	return tokens, func(text string) string { return text }
+}
