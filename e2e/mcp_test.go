@@ -58,8 +58,8 @@ var rows = one(`<p>Ann <button onclick="log.push('Ann')">Pay</button><p>Bob <but
 func TestMCPSeesAndActs(t *testing.T) {
 	u := newUser(t)
 	chrome := u.chrome(t)
-	page := openTab(t, chrome, rows.serve(t))
 	c := u.mcp(t, "", nil, "--cdp", chrome.Address, "--yes")
+	page := openTab(t, chrome, rows.serve(t))
 
 	look := c.call(t, "look", nil)
 	must(rig.Eval[any](page, `pass.type = "text"`))(t)

@@ -87,6 +87,8 @@ var pitfalls = []pitfall{
 		city.oninput = () => { clearTimeout(timer); timer = setTimeout(() => hints.innerHTML = ["Parma, Italy", "Paris, France", "Paris, Texas"].map((name, i) => "<div data-id=" + i + ">" + name + "</div>").join(""), 600) };
 		hints.onclick = event => { city.value = event.target.textContent; code.value = event.target.dataset.id; hints.innerHTML = "" }</script>`),
 		commands: []string{`select "Paris, France" in City`}, holds: `code.value === "1"`},
+	{name: "08 a field that suggests nothing keeps what was typed", pages: one(`<label>Town <input id=town role=combobox aria-autocomplete=list></label>`),
+		commands: []string{"enter Ely as the town"}, holds: `town.value === "Ely"`},
 	{name: "09 native date and time", pages: one(`<body onchange="log.push(event.target.value)"><label>Date <input type=date></label> <label>Time <input type=time></label>`),
 		commands: []string{`type "March 4th, 2027" into Date`, `type "3:30 pm" into Time`, `type "31 February 2027" into Date => not a date`}, holds: `log.join() === "2027-03-04,15:30"`},
 	{name: "10 click-only calendar", pages: one(calendar), commands: []string{`type "30 March 2027" into Arrival`}, holds: `arrival.value === "30/3/2027" && log.length === 0`},

@@ -25,7 +25,7 @@ export interface Tasks {
 
 /** A cold Nano takes seconds to answer, and a plain task should not wait for it. */
 const nanoPatience: number = 150;
-/** Chrome's reported window, used until Nano has said its own. */
+/** Safely below Nano's window, and used until Nano has said its own. */
 const usualWindow: number = 4096;
 
 function nanoWindow(isAvailable: boolean): Promise<number> {

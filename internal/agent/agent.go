@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,8 @@ const (
 	DefaultMaxSteps = 30
 	// maxRequest is several pages of text to be typed.
 	maxRequest = 100_000
+	// maxWords bounds the readings that the planner tries. A quoted text counts as one word.
+	maxWords = 500
 )
 
 // What decided a step, where it was not a model.
@@ -47,8 +50,10 @@ type Agent struct {
 type run struct {
 	*Agent
 	request string
-	plan    *plan.Plan
-	outcome protocol.Outcome
+	// addresses are those in the request.
+	addresses []string
+	plan      *plan.Plan
+	outcome   protocol.Outcome
 	// ledger has a line for each step, for the model's prompt.
 	ledger []string
 	// written holds the steps that put a value in a field, to be read back at the end.
@@ -66,7 +71,7 @@ type needsUser string
 
 func (n needsUser) Error() string { return string(n) }
 
-// Run carries out a request. It never panics on, or returns, an error: every ending is an Outcome.
+// Run carries out a request. Every ending, errors included, is an Outcome.
 func (a *Agent) Run(ctx context.Context, request string) protocol.Outcome {
 	r := &run{Agent: a, request: strings.TrimSpace(request)}
 	answer, err := r.start(ctx)
@@ -103,10 +108,15 @@ func (r *run) start(ctx context.Context) (answer string, err error) {
 	if r.request == "" || len(r.request) > maxRequest {
 		return "", fmt.Errorf("a task must have between 1 and %d bytes of text; this one has %d", maxRequest, len(r.request))
 	}
+	tokens := step.Tokenize(r.request)
+	if len(tokens) > maxWords {
+		return "", fmt.Errorf("a task may have at most %d words outside quotes. Put long text in quotes, or split the task", maxWords)
+	}
 	r.Session.Guard.Secrets.Detect(r.request)
-	for _, token := range step.Tokenize(r.request) {
-		if address := step.Address(token.Text); address != "" {
+	for _, token := range tokens {
+		if address := step.Address(token.Text); address != "" && !slices.Contains(r.addresses, address) {
 			r.Session.Guard.Know(address)
+			r.addresses = append(r.addresses, address)
 		}
 	}
 	r.plan = plan.Read(r.request)

@@ -100,7 +100,7 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, offer, error) {
 		return turn{}, offer{}, err
 	}
 	t := turn{request: r.request, goal: goal, ledger: r.ledger, feedback: c.feedback, snapshot: index.Snapshot}
-	o := offer{withdrawn: c.withdrawn, isFound: c.found != ""}
+	o := offer{addresses: r.addresses, withdrawn: c.withdrawn, isFound: c.found != ""}
 	if !r.plan.Done() && r.plan.Doubt(index.Snapshot) == "" {
 		decision, err := r.plan.Next(ctx, index)
 		if err != nil {
@@ -116,11 +116,6 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, offer, error) {
 	result, err := index.Search(ctx, cmp.Or(c.found, goal, r.request), find.Any)
 	for _, match := range result.Matches[:min(len(result.Matches), shortlisted)] {
 		t.wanted = append(t.wanted, match.Element)
-	}
-	for _, token := range step.Tokenize(r.request) {
-		if address := step.Address(token.Text); address != "" && !slices.Contains(o.addresses, address) {
-			o.addresses = append(o.addresses, address)
-		}
 	}
 	return t, o, err
 }

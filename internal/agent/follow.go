@@ -10,6 +10,7 @@ import (
 	"errand/internal/find"
 	"errand/internal/page"
 	"errand/internal/plan"
+	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/view"
 )
@@ -111,7 +112,12 @@ func (r *run) elsewhere(ctx context.Context, decision plan.Decision) (plan.Decis
 }
 
 func (r *run) take(ctx context.Context, proposal plan.Proposal, decider string) error {
-	if err := r.do(ctx, proposal.Step, decider); err != nil {
+	err := r.do(ctx, proposal.Step, decider)
+	if proposal.OrType && page.IsObstacle(err, protocol.NotFound) {
+		proposal.Step.Action = step.Type
+		err = r.do(ctx, proposal.Step, decider)
+	}
+	if err != nil {
 		return err
 	}
 	r.askedForTheAct = r.plan.AsksOnlyForAnAct()

@@ -53,6 +53,19 @@ func (l *Lease) keepWarm() {
 	}
 }
 
+// confirmTab lets go of a tab that was taken ahead of need, if another is current by the first call.
+func (l *Lease) confirmTab(ctx context.Context) {
+	if !l.Eager {
+		return
+	}
+	_ = l.use(ctx, func() error {
+		if id, err := l.Session.Browser.CurrentTab(ctx); err == nil && l.Session.TabID != "" && id != l.Session.TabID {
+			l.giveBack()
+		}
+		return nil
+	})
+}
+
 func (l *Lease) use(ctx context.Context, work func() error) (err error) {
 	select {
 	case l.turn <- struct{}{}:

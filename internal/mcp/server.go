@@ -24,6 +24,7 @@ const instructions = "Works in one browser tab and the tabs that it opens. Get e
 // Server runs one call at a time on a lease of a browser.
 type Server struct {
 	lease *Lease
+	first sync.Once
 	// calling is held for the length of a request. parked is a call that waits for its client to come back with an answer.
 	calling sync.Mutex
 	parked  *call
@@ -67,6 +68,7 @@ func (s *Server) handle(ctx context.Context, t tool.Tool, request *sdk.CallToolR
 }
 
 func (s *Server) do(ctx context.Context, next step.Step) (result tool.Result, err error) {
+	s.first.Do(func() { s.lease.confirmTab(ctx) })
 	err = s.lease.use(ctx, func() (err error) {
 		result, err = s.lease.Session.Do(ctx, next, tool.Options{})
 		return err

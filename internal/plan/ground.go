@@ -103,6 +103,7 @@ func propose(result find.Result, action step.Action, value string) Decision {
 }
 
 func stepOn(e *page.Element, action step.Action, value string) Proposal {
+	orType := action == step.Type && e.IsTypable()
 	switch {
 	case action == step.Check && !e.IsToggle():
 		action = step.Click
@@ -111,7 +112,7 @@ func stepOn(e *page.Element, action step.Action, value string) Proposal {
 	case action == step.Select && e.IsTypable() && !e.Is(protocol.Suggests):
 		action = step.Type
 	}
-	return Proposal{Step: step.Step{Action: action, Target: step.Target{Ref: e.Ref}, Value: value}, Element: e}
+	return Proposal{Step: step.Step{Action: action, Target: step.Target{Ref: e.Ref}, Value: value}, Element: e, OrType: orType && action == step.Select}
 }
 
 func actionFor(open goal) (step.Action, find.Kind) {
@@ -250,7 +251,7 @@ func (g *grounding) command(open goal) Decision {
 // decided finds the element of a step that needs no more reading.
 func (g *grounding) decided(s step.Step) Decision {
 	if e := g.index.ByRef(s.Target.Ref); e != nil {
-		return sure(Proposal{Step: s, Element: e})
+		return sure(Proposal{Step: s, Element: e, OrType: s.Action == step.Select && e.IsTypable()})
 	}
 	if s.Action == step.Type || s.Action == step.Select {
 		return propose(g.search(s.Target.Words, find.Valued, true), s.Action, s.Value)

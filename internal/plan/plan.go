@@ -27,6 +27,8 @@ type Plan struct {
 type Proposal struct {
 	Step    step.Step
 	Element *page.Element
+	// OrType is set where text was to be typed, and a suggestion is picked only if the field offers it.
+	OrType bool
 	// rest takes the goal's place once the step is done.
 	rest []goal
 	// merged is set when the step also meets the next goal, as in "Save and continue".

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"log"
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -49,6 +51,9 @@ func steps(t *testing.T, index *find.Index, request string) string {
 	}
 	var done []string
 	for !plan.Done() {
+		if len(done) > len(request) {
+			t.Fatalf("%s: the plan does not end: %v", request, done)
+		}
 		decision, err := plan.Next(t.Context(), index)
 		if err != nil {
 			t.Fatal(err)
@@ -93,6 +98,8 @@ func TestRequestsAsPeopleWordThem(t *testing.T) {
 		"type the order number into Comment":                                  `?`,
 		"paste it into Comment":                                               `?`,
 		`type "Ada" in capitals into first name`:                              `type "ADA" into First name`,
+		"type the door is open into Comment":                                  `type "the door is open" into Comment`,
+		"select Chad from the big list":                                       `select "Chad" in Country`,
 		"click Three":                                                         `?`,
 		"enter Ada":                                                           `?`,
 		"click One unless it is red":                                          `a condition ("unless")`,
@@ -108,12 +115,20 @@ func TestRequestsAsPeopleWordThem(t *testing.T) {
 	}
 }
 
-func FuzzPlan(f *testing.F) {
-	index := form("textbox:Name", "combobox:Size:S,M", "checkbox:Ham", "submit:Send")
-	f.Add("fill in name: Ada and size M, then send")
-	f.Fuzz(func(t *testing.T, request string) {
-		if done := steps(t, index, request); strings.Count(done, "; ") > len(request) {
-			t.Fatalf("more steps than the request has letters: %s", done)
+func TestAnyJumbleOfWordsEndsAndTypesOnlyTheUsersOwn(t *testing.T) {
+	index := form("textbox:Name", "searchbox:Search", "combobox:Size:S,M", "checkbox:Ham", "submit:Send")
+	pieces := strings.Fields(`click type fill choose find search copy paste log-in send scroll press and then , . : = with into to for in the it their 2nd word here Name size M Ham Ada "q" "" capitals`)
+	pieces = append(pieces, "to find", "in capitals", "the text", "look through", "when done")
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 1500 {
+		var request string
+		for range 1 + random.IntN(9) {
+			request += pieces[random.IntN(len(pieces))] + " "
 		}
-	})
+		for _, typed := range regexp.MustCompile(`type "([^"]*)"`).FindAllStringSubmatch(steps(t, index, request), -1) {
+			if !strings.Contains(strings.ToLower(request), strings.ToLower(typed[1])) && !strings.Contains(typed[1], `\`) {
+				t.Errorf("%s: typed %q", request, typed[1])
+			}
+		}
+	}
 }

@@ -15,6 +15,10 @@ import (
 // isReference reports whether unquoted words describe a value ("the order number", "it") and are not the value itself.
 func isReference(tokens step.Tokens) bool {
 	first := tokens[0]
+	// "the door is at the back" is a sentence to be typed.
+	if slices.ContainsFunc(tokens, func(t step.Token) bool { return words.Class("finite").Has(t.Text) }) {
+		return false
+	}
 	return !first.Quoted && first.Text == strings.ToLower(first.Text) && (tokens.Prefix("pronoun") == len(tokens) || tokens.Prefix("determiner") > 0)
 }
 

@@ -194,6 +194,12 @@ func (g *grounding) weigh(verb intent, c cut, byMeaning, isWhole bool) pairing {
 		}
 		return g.place(value, action, c.prior, isWhole && verb == enter && (c.field != "" || len(c.value) == 1))
 	}
+	// An option that only one list has says which list is meant, whatever the user calls it.
+	if result.Verdict < find.Sure && verb == choose && !c.isOpen && c.prior > optionFirst && words.Class("list").Occurs(words.Split(c.field)) {
+		if pair := g.place(value, action, c.prior, false); pair.Sure {
+			return pair
+		}
+	}
 	if result.Verdict == find.Nothing || len(result.Matches) == 0 {
 		return pairing{}
 	}

@@ -73,12 +73,18 @@ func (c *call) find(ctx context.Context) error {
 
 func (c *call) expect(ctx context.Context) error {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), "") }
-	found, err := c.Await(ctx, expectLimit, func(s *page.Snapshot) bool { return strings.Contains(squeeze(s.Text()), squeeze(c.Value)) })
-	if err == nil && !found {
-		return fmt.Errorf("the page did not show %q within %s", c.Value, expectLimit)
+	// The text may come in a tab that is yet to open.
+	for deadline := time.Now().Add(expectLimit); time.Now().Before(deadline); {
+		if _, err := c.lookAround(ctx); err != nil {
+			return err
+		}
+		found, err := c.current.Await(ctx, expectLimit/20, func(s *page.Snapshot) bool { return strings.Contains(squeeze(s.Text()), squeeze(c.Value)) })
+		if found || err != nil {
+			c.result.Text = fmt.Sprintf("The page shows %q.", c.Value)
+			return err
+		}
 	}
-	c.result.Text = fmt.Sprintf("The page shows %q.", c.Value)
-	return err
+	return fmt.Errorf("the page did not show %q within %s", c.Value, expectLimit)
 }
 
 func (c *call) highlight(ctx context.Context) error { return c.Page.Highlight(ctx, c.e) }

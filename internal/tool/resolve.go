@@ -14,7 +14,7 @@ import (
 )
 
 // appearLimit is how long a target that is not there yet may take to appear.
-const appearLimit = 600 * time.Millisecond
+const appearLimit = 1200 * time.Millisecond
 
 // Unresolved is a target in words that no one element clearly fits. Nothing was done.
 type Unresolved struct {
