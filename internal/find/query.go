@@ -80,7 +80,7 @@ const (
 var (
 	verbs = []words.Entry[sorts]{
 		{Class: "verb.type", Value: sorts{Field, Valued}}, {Class: "verb.fill", Value: sorts{Valued, Any}}, {Class: "verb.clear", Value: sorts{Field, Any}},
-		{Class: "verb.check", Value: sorts{Toggle, Any}}, {Class: "verb.uncheck", Value: sorts{Toggle, Toggle}},
+		{Class: "verb.check", Value: sorts{Toggle, pressing | Valued}}, {Class: "verb.uncheck", Value: sorts{Toggle, Toggle}},
 		{Class: "verb.select", Value: sorts{pressing | Toggle | Choice, Any}}, {Class: "verb.click", Value: sorts{pressing | Toggle, Any}},
 		{Class: "verb.visit", Value: sorts{Link | Tab | Option, Any &^ Field}},
 	}

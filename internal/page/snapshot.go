@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -123,10 +124,17 @@ func (s *Snapshot) labelFields() {
 		if after != nil && (e.IsToggle() && s.joinAt(i+1) >= s.joinAt(i) || e.Name == "" && s.joinAt(i+1) > s.joinAt(i) && before == nil) {
 			label = after
 		}
-		if label != nil && label.Name != e.Name {
+		if label != nil && label.Name != e.Name && !s.namesAnother(label, e) {
 			e.Label = label.Name
 		}
 	}
+}
+
+// namesAnother reports whether a text is the real label of the field on its other side.
+func (s *Snapshot) namesAnother(text, e *Element) bool {
+	return slices.ContainsFunc(s.Elements[max(0, text.Index-2):min(len(s.Elements), text.Index+3)], func(other *Element) bool {
+		return other != e && (other.IsField() || other.IsToggle()) && strings.HasPrefix(other.Name, text.Name) && !strings.HasPrefix(e.Name, text.Name)
+	})
 }
 
 func (s *Snapshot) labelAt(i, direction int) *Element {
