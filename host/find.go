@@ -21,9 +21,11 @@ type found struct {
 }
 
 type match struct {
-	Ref           int     `json:"ref"`
-	Role          string  `json:"role"`
-	Name          string  `json:"name"`
+	Ref  int    `json:"ref"`
+	Role string `json:"role"`
+	Name string `json:"name"`
+	// Label is the visible text of an element whose accessible name is empty.
+	Label         string  `json:"label,omitempty"`
 	BackendNodeID int64   `json:"backend_node_id"`
 	Probability   float64 `json:"probability"`
 }
@@ -70,7 +72,7 @@ func printMatches(ctx context.Context, out *output, current *page.Page, index *f
 	for _, m := range result.Matches[:min(len(result.Matches), shownMatches)] {
 		// An element that has just left the page has no id, and is listed with 0.
 		id, _ := current.BackendNodeID(ctx, m.Element)
-		answer.Matches, lines = append(answer.Matches, match{m.Ref, m.Role, m.Title(), id, m.Probability}), append(lines, view.Line(m.Element))
+		answer.Matches, lines = append(answer.Matches, match{m.Ref, m.Role, m.Name, strings.TrimPrefix(m.Title(), m.Name), id, m.Probability}), append(lines, view.Line(m.Element))
 	}
 	return out.print(answer, "%s", strings.Join(lines, "\n  "))
 }

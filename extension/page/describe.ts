@@ -1,6 +1,6 @@
 // The name, value, state and clues of one control.
 import * as protocol from "../protocol.ts";
-import { nameOf, squeeze, textOf } from "./names.ts";
+import { nameOf, sections, squeeze, textOf } from "./names.ts";
 import { fieldRoles, isEditor } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 
@@ -67,7 +67,7 @@ function describeSelect(element: HTMLSelectElement, item: Description): void {
 export function describe(element: Element, tag: string, role: string, hidden: boolean = false): Description {
   const name = nameOf(element, tag, role, hidden).slice(0, maxName);
   const item: Description = { role, name, hint: hintOf(element, name.length < 3), state: 0 };
-  let isRenamed = false;
+  let isRenamed = tag === "a" && element.firstElementChild !== null && element.querySelector(sections) !== null;
   for (const attribute of element.getAttributeNames()) {
     if (!attribute.startsWith("aria-")) continue;
     item.state |= ariaStates.get(`${attribute}=${element.getAttribute(attribute) ?? ""}`) ?? 0;
@@ -77,7 +77,7 @@ export function describe(element: Element, tag: string, role: string, hidden: bo
   else if (tag === "select") describeSelect(element as HTMLSelectElement, item);
   else if (isEditor(element)) [item.type, item.value] = ["editor", (element as HTMLElement).innerText.trim()];
   else if (fieldRoles.has(role)) item.value = element.ariaValueText ?? element.ariaValueNow ?? textOf(element).slice(0, maxName);
-  else item.shown = (isRenamed ? textOf(element) : squeeze(element.getAttribute("title") ?? "")).slice(0, maxName);
+  else item.shown = (isRenamed ? textOf(element, hidden) : squeeze(element.getAttribute("title") ?? "")).slice(0, maxName);
 
   if (element instanceof HTMLAnchorElement) item.href = element.href.slice(0, 2000);
   else if (element.matches(":disabled")) item.state |= protocol.Disabled;

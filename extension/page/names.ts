@@ -19,7 +19,12 @@ interface Reading {
   subject: Element;
   /** Text named by aria-labelledby counts even when it is hidden. */
   hiddenToo: boolean;
+  /** A name from content stops at sections, though their text is shown. */
+  isName?: boolean;
 }
+
+export const sections: string = "figure, article, aside, nav, main, form";
+const sectionTags: Set<string> = new Set(sections.split(", "));
 
 function transformed(text: string, transform: string): string {
   if (transform === "uppercase") return text.toUpperCase();
@@ -49,6 +54,7 @@ function part(element: Element, reading: Reading): string {
   if (element instanceof HTMLInputElement && element.type === "text") return isSecret(element) ? " " : ` ${element.value} `;
   const own = stated(element, tag);
   if (own) return ` ${own} `;
+  if (reading.isName && sectionTags.has(tag)) return " ";
   const inner = content(element, reading, style);
   const text = inner.trim() || !/^(img|svg|a)$/.test(tag) ? inner : (element.getAttribute("title") ?? inner);
   return display === "inline" || display === "contents" ? text : ` ${text} `;
@@ -95,7 +101,7 @@ export function nameOf(element: Element, tag: string, role: string, hiddenToo: b
     squeeze(element.getAttribute("aria-label") ?? "") ||
     squeeze((tag === "a" ? [] : labelsOf(element)).map((label: Element): string => part(label, { subject: element, hiddenToo })).join(" ")) ||
     squeeze(stated(element, tag)) ||
-    (namedByContent.has(role) ? textOf(element, hiddenToo) : "") ||
+    (namedByContent.has(role) ? squeeze(content(element, { subject: element, hiddenToo, isName: true })) : "") ||
     squeeze(element.getAttribute("title") ?? "") ||
     squeeze(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "")
   );

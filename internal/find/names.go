@@ -137,7 +137,7 @@ func (s *search) describe(e *entry, f *Features) []float64 {
 		f[fFits], f[fClashes] = flag(e.kind&s.sorts.fit != 0), flag(e.kind&(s.sorts.fit|s.sorts.tolerated) == 0)
 	}
 	f[fText], f[fDisabled], f[fSubmits] = flag(!e.IsControl() && f[fFits] == 0), flag(e.Is(protocol.Disabled)), flag(e.Is(protocol.Submits))
-	f[fLong], f[fIcon] = min(1, float64(len(e.Name))/150), flag(s.icon && e.IsControl() && (len(e.Name) < 4 || e.Box[2] < 2*e.Box[3]))
+	f[fLong], f[fIcon] = min(1, float64(len(e.Title()))/150), flag(s.icon && e.IsControl() && (len(e.Title()) < 4 || e.Box[2] < 2*e.Box[3]))
 	f[fLow] = float64(max(0, e.Box[1])) / float64(max(s.height, 1))
 	return matches
 }

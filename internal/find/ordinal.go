@@ -112,7 +112,7 @@ func (s *search) mainList(matches []*Match, anchors []anchor) (best []*Match) {
 	for _, m := range matches {
 		k := key{m.Shape, m.Within("list", "table", "grid", "listbox", "navigation", "main")}
 		// An entry often links to one address several times.
-		if group := groups[k]; KindOf(m.Element)&pressing != 0 && m.Name != "" && (len(group) == 0 || !equivalent(group[len(group)-1].Element, m.Element)) {
+		if group := groups[k]; KindOf(m.Element)&pressing != 0 && m.Title() != "" && (len(group) == 0 || !equivalent(group[len(group)-1].Element, m.Element)) {
 			if groups[k] = append(group, m); len(group) == 0 {
 				order = append(order, k)
 			}
@@ -130,8 +130,8 @@ func (s *search) mainList(matches []*Match, anchors []anchor) (best []*Match) {
 func (s *search) listMerit(group []*Match, anchors []anchor) float64 {
 	names, length := map[string]bool{}, 0
 	for _, m := range group {
-		names[m.Name] = true
-		length += min(len(m.Name), 40)
+		names[m.Title()] = true
+		length += min(len(m.Title()), 40)
 	}
 	first := group[0]
 	merit := math.Log(float64(min(len(group), 6))) + float64(length)/float64(20*len(group)) + 2*float64(len(names))/float64(len(group)) +
