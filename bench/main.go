@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	dataDir    = flag.String("data", rig.Path("..", "shared", "data"), "the folder that holds articles/ and forms/")
+	dataDir    = flag.String("data", rig.Path("..", "shared", "data"), "the folder that holds articles/, forms/ and miniwob-tasks.txt")
 	fit        = flag.Bool("fit", false, "find: fit the weights on the development pages, and write them")
 	heldOut    = flag.Bool("held-out", false, "find: score the pages that are kept out of tuning")
 	miniwobDir = flag.String("miniwob", "", "miniwob: the miniwob/html folder of the PyPI package miniwob")

@@ -22,7 +22,7 @@ func TestSecretsAreFoundInRequests(t *testing.T) {
 		}
 	}
 	var secrets Secrets
-	if secrets.Detect("pay with 4242 4242 4242 4242 and click Forgot password"); secrets.Hide("4242 4242 4242 4242, Forgot") != "{secret1}, Forgot" {
+	if secrets.Detect("pay with 4242 4242 4242 4242 and click the Forgot password link"); secrets.Hide("4242 4242 4242 4242, link") != "{secret1}, link" {
 		t.Errorf("found %q", secrets.values)
 	}
 }

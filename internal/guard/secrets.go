@@ -38,7 +38,7 @@ func (s *Secrets) Detect(request string) {
 		if tokens[i].Quoted && len(tokens[i].Text) < 30 && words.Class("secret").Occurs(words.Split(tokens[i].Text)) {
 			length = 1
 		}
-		if length == 0 {
+		if length == 0 || namesAControl(tokens[:i]) {
 			continue
 		}
 		// "hunter2 into the new password field" has its value before; "password is hunter2" has it after.
@@ -58,6 +58,16 @@ func (s *Secrets) Detect(request string) {
 			s.Add(after[0].Text)
 		}
 	}
+}
+
+// namesAControl reports whether the clause so far is a click, as in "click the Forgot password link".
+func namesAControl(before step.Tokens) bool {
+	start := len(before)
+	for start > 0 && !isBreak(before[start-1:]) {
+		start--
+	}
+	// "Use" and "open" may go on to give a password.
+	return before[start:].Prefix("verb.point") > 0
 }
 
 func isBreak(tokens step.Tokens) bool {

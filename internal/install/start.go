@@ -96,7 +96,8 @@ func runBrowser(ctx context.Context, command *exec.Cmd, isEveryday bool) error {
 		}
 	case <-ctx.Done():
 		if !isEveryday && command.Process.Signal(os.Interrupt) == nil {
-			_ = <-exited
+			//nolint:errcheck // The exit status of a browser that we interrupted says nothing.
+			<-exited
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ var forms = []struct {
 	pattern string
 }{
 	{Look, "look"}, {Back, "back"}, {Back, "go back"}, {Forward, "forward"}, {Forward, "go forward"},
-	{Screenshot, "screenshot"}, {Screenshot, "screenshot V"}, {ReadTables, "read tables|table"},
+	{Screenshot, "screenshot"}, {Screenshot, "screenshot Q"}, {ReadTables, "read tables|table"},
 	{Tabs, "tabs"}, {CloseTab, "close tab"}, {SwitchTab, "switch tab V"}, {SwitchTab, "switch tab T"},
 	{DoubleClick, "double click T"}, {DoubleClick, "double-click T"}, {RightClick, "right click T"}, {RightClick, "right-click T"},
 	{Click, "click on T"}, {Click, "click T"}, {Hover, "hover over|on T"}, {Hover, "hover T"},
