@@ -67,7 +67,7 @@ func TestPanelDoesATaskInOrdinaryWords(t *testing.T) {
 
 func hostPid(t *testing.T, chrome *rig.Chrome) int {
 	t.Helper()
-	out := must(exec.Command("pgrep", "-g", strconv.Itoa(chrome.Pid()), "-x", "errand").Output())(t)
+	out := must(exec.Command("pgrep", "-n", "-g", strconv.Itoa(chrome.Pid()), "-x", "errand").Output())(t)
 	return must(strconv.Atoi(strings.TrimSpace(string(out))))(t)
 }
 

@@ -124,6 +124,9 @@ var pitfalls = []pitfall{
 	{name: "23 buttons replaced by clones", pages: one(`<p>Ann <button onclick="log.push('Ann')">Pay</button><p>Bob <button onclick="log.push('Bob')">Pay</button>
 		<script>setInterval(() => document.querySelectorAll("button").forEach(button => button.replaceWith(button.cloneNode(true))), 1000)</script>`),
 		commands: []string{"click Pay for Bob"}, holds: `log.join() === "Bob"`},
+	{name: "23 a button replaced in mid-click", pages: one(`<button onclick="log.push('paid')">Pay</button>
+		<script>addEventListener("mousedown", ({target}) => target.replaceWith(target.cloneNode(true)), {once: true})</script>`),
+		commands: []string{"click Pay"}, holds: `log.join() === "paid"`},
 	{name: "30 three thousand links", pages: one(manyLinks(3000)), commands: []string{"look -> Left out: ", "click send back a parcel => Return a parcel", "click return parcel"}, holds: `log.join() === "target"`},
 	{name: "pointer actions", pages: one(`<style>#menu a{display:none}#menu:hover a{display:block}</style><p ondblclick="log.push('double')" oncontextmenu="log.push('right'); return false">Report.txt</p>
 		<span class="icon icon-trash" style="display:inline-block;width:20px;height:20px" id=bin></span><script>bin.addEventListener("click", () => log.push("bin"))</script>

@@ -97,6 +97,10 @@ export function arm(target: Target): Point {
     addEventListener(type, (event: Event): void => {
       const { clientX: x, clientY: y } = event as MouseEvent;
       current.verdict ??= reaches(elementAt({ x, y }), [element, ...labelsOf(element)]) ? "reached" : "missed";
+      // A button that is swapped for its clone between press and release gets no click.
+      if (type === "pointerup" && !element.isConnected && element.matches("button, a[href]") && elementAt({ x, y })?.textContent === element.textContent) {
+        current.verdict = "missed";
+      }
       if (current.verdict === "reached") return;
       event.preventDefault();
       event.stopImmediatePropagation();

@@ -8,8 +8,9 @@ const handshakeLimit: number = 10_000;
 function explain(reason: string): string {
   if (reason.includes("not found")) return "Errand's host program is not installed for this browser. Run `errand setup`, then try again.";
   if (reason.includes("forbidden")) return "The browser may not start Errand's host. Run `errand setup`; if that does not help, a browser policy blocks native messaging.";
-  if (reason.includes("communicating")) return "Errand's host sent a malformed or oversized frame, so the browser closed the connection. Try again; if it recurs, run `errand doctor`.";
-  return "Errand's host stopped unexpectedly. Try again and it restarts; if it recurs, run `errand doctor`.";
+  // Chrome gives one reason for a bad frame and for a host that died during a write.
+  const orBadFrame = reason.includes("communicating") ? ", or sent a malformed or oversized frame" : "";
+  return "Errand's host stopped unexpectedly" + orBadFrame + ". Try again and it restarts; if it recurs, run `errand doctor`.";
 }
 
 export class Host {
