@@ -36,7 +36,7 @@ func (r *run) explore(ctx context.Context, decision plan.Decision) (plan.Decisio
 		if _, isFailure := errors.AsType[*page.Failure](err); err != nil && !isFailure {
 			return decision, err
 		}
-		if decision, err = r.decideWithin(ctx, unfoldLimit); err != nil || decision.Sure || decision.Tied {
+		if decision, err = r.decideWithin(ctx, unfoldLimit); err != nil || decision.Found() {
 			return decision, err
 		}
 		index, err := r.Session.See(ctx)
@@ -65,7 +65,7 @@ func (r *run) nextMove(ctx context.Context, tried []step.Step) (move step.Step, 
 		return move, false, err
 	}
 	var moves []step.Step
-	if (folded.Sure || folded.Tied) && folded.Proposals[0].Element != nil && folded.Proposals[0].Element.Is(protocol.Hidden) {
+	if folded.Found() && folded.Proposals[0].Element != nil && folded.Proposals[0].Element.Is(protocol.Hidden) {
 		moves = plan.Openers(all, folded.Proposals[0].Element)
 	}
 	index, err := r.Session.See(ctx)

@@ -75,7 +75,7 @@ func (r *run) decide(ctx context.Context) (plan.Decision, error) {
 	}
 	decision, err := r.decideWithin(ctx, limit)
 	for _, look := range []func(context.Context, plan.Decision) (plan.Decision, error){r.elsewhere, r.explore} {
-		if err == nil && !decision.Sure && !decision.Tied {
+		if err == nil && !decision.Found() {
 			decision, err = look(ctx, decision)
 		}
 	}
@@ -90,7 +90,7 @@ func (r *run) decideWithin(ctx context.Context, limit time.Duration) (plan.Decis
 			return plan.Decision{}, err
 		}
 		decision, err := r.plan.Next(ctx, index)
-		if err != nil || decision.Sure || decision.Tied || time.Now().After(deadline) {
+		if err != nil || decision.Found() || time.Now().After(deadline) {
 			return decision, err
 		}
 		if changed, err := r.awaitPage(ctx, time.Until(deadline)); err != nil || !changed {

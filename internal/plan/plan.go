@@ -40,9 +40,12 @@ type Decision struct {
 	Proposals []Proposal
 	// Sure is set when the first may be taken without asking anyone.
 	Sure bool
-	// Tied is set when several steps fit equally, so that waiting for the page will not help.
+	// Tied is set when several steps fit equally.
 	Tied bool
 }
+
+// Found reports whether the goal's target is on the page, so that waiting or looking further will not help.
+func (d Decision) Found() bool { return d.Sure || d.Tied }
 
 func sure(p Proposal) Decision { return Decision{Proposals: []Proposal{p}, Sure: true} }
 

@@ -110,7 +110,7 @@ func (g *grounding) pair(verb intent, tokens step.Tokens, isWhole bool) (best pa
 		if toggle := g.search(tokens.In(g.request), find.Toggle, false); !best.Sure && toggle.Verdict == find.Sure && verb != blank && verb != enter {
 			best = pairing{propose(toggle, step.Check, ""), tokens.In(g.request), 0.8}
 		}
-		if best.Sure || best.Tied {
+		if best.Found() {
 			break
 		}
 	}

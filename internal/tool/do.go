@@ -94,9 +94,9 @@ func (s *Session) do(ctx context.Context, c *call) error {
 		c.options.OnStart(s.Guard.Secrets.Hide(c.result.Description))
 	}
 	c.Page = s.current
-	before, counts := c.Last, c.Tab.Counts()
+	counts := c.Tab.Counts()
 	if s.told == nil || c.options.Settle {
-		s.told = before
+		s.told = c.Last
 	}
 	err = tool.run(c, ctx)
 	if s.unreported = !tool.Reads && !c.options.Settle; err != nil || tool.Reads {
