@@ -1,0 +1,1 @@
+"""A small lending library, managed through Django's stock admin."""
