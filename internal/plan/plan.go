@@ -18,6 +18,7 @@ import (
 type Plan struct {
 	request string
 	goals   []goal
+	met     []string
 	// subject is what "it" stands for, and field is the one last filled.
 	subject string
 	field   *page.Element
@@ -138,6 +139,9 @@ func (p *Plan) Advance(done Proposal) {
 	if done.merged {
 		rest = rest[1:]
 	}
+	if len(done.rest) == 0 {
+		p.met = append(p.met, p.Goal())
+	}
 	p.goals = slices.Concat(done.rest, rest)
 	switch e := done.Element; {
 	case e == nil:
@@ -149,4 +153,28 @@ func (p *Plan) Advance(done Proposal) {
 }
 
 // Skip closes the open goal, which someone else has met.
-func (p *Plan) Skip() { p.goals = p.goals[1:] }
+func (p *Plan) Skip() { p.met, p.goals = append(p.met, p.Goal()), p.goals[1:] }
+
+// Item is one part of a request.
+type Item struct {
+	Text string
+	Done bool
+}
+
+// Checklist is the request's parts, in the user's words.
+func (p *Plan) Checklist() (items []Item) {
+	for _, text := range p.met {
+		items = append(items, Item{text, true})
+	}
+	for _, g := range p.goals {
+		items = append(items, Item{Text: p.text(g)})
+	}
+	return items
+}
+
+// After lets the request refer to the one before it, which may be nil.
+func (p *Plan) After(previous *Plan) {
+	if previous != nil {
+		p.subject, p.field = previous.subject, previous.field
+	}
+}
