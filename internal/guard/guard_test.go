@@ -45,7 +45,7 @@ func TestOnlyPlainlyHarmlessClicksGoUnasked(t *testing.T) {
 		{protocol.Item{Role: "button"}, false},
 		{protocol.Item{Role: "switch", Name: "Public profile"}, false},
 	} {
-		if got := isHarmless(step.Step{Action: step.Click}, &page.Element{Item: c.item}, &page.Snapshot{}); got != c.harmless {
+		if got := IsHarmless(step.Step{Action: step.Click}, &page.Element{Item: c.item}, &page.Snapshot{}); got != c.harmless {
 			t.Errorf("%+v: harmless is %v", c.item, got)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // Step asks before a step that may send, pay, delete or upload: any that is not plainly harmless.
 // e is the step's element or, for a key, the one that has the focus. It may be nil.
 func (g *Guard) Step(ctx context.Context, s step.Step, e *page.Element, snapshot *page.Snapshot) error {
-	if isHarmless(s, e, snapshot) || (g.allSteps && s.Action != step.Upload) {
+	if IsHarmless(s, e, snapshot) || (g.allSteps && s.Action != step.Upload) {
 		return nil
 	}
 	text := s.String()
@@ -25,7 +25,8 @@ func (g *Guard) Step(ctx context.Context, s step.Step, e *page.Element, snapshot
 	return err
 }
 
-func isHarmless(s step.Step, e *page.Element, snapshot *page.Snapshot) bool {
+// IsHarmless reports whether a step can be taken without asking. e is its target, or nil.
+func IsHarmless(s step.Step, e *page.Element, snapshot *page.Snapshot) bool {
 	switch s.Action {
 	case step.Upload, step.Drag:
 		return false
