@@ -1,5 +1,5 @@
 // Code generated from internal/protocol by go generate. DO NOT EDIT.
-export const Version = 1;
+export const Version = 2;
 export const HostName = "app.errand.host";
 
 export interface Message {
@@ -36,6 +36,11 @@ export const MethodFault = "fault";
 export const MethodPrepare = "prepare";
 export const MethodRun = "task.run";
 export const MethodAsk = "task.ask";
+export const MethodAskText = "task.askText";
+export const MethodEndChat = "chat.end";
+export const MethodTrace = "trace.get";
+export const MethodMeasure = "model.measure";
+export const MethodSummarize = "model.summarize";
 export const MethodGenerate = "model.generate";
 export const MethodGetSettings = "settings.get";
 export const MethodSetSettings = "settings.set";
@@ -210,6 +215,8 @@ export interface Run {
   task: string;
   tabId: number;
   text: string;
+  chat: string;
+  incognito: boolean;
   nanoWindow: number;
 }
 
@@ -224,6 +231,7 @@ export interface Outcome {
   answer: string;
   steps: number;
   model_calls: number;
+  trace?: number;
 }
 
 export interface Event {
@@ -261,6 +269,12 @@ export interface Question {
   task: string;
   text: string;
   choices: string[];
+}
+
+export interface OpenQuestion {
+  task: string;
+  text: string;
+  secret: boolean;
 }
 
 export interface Prompt {

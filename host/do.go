@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,55 +18,95 @@ import (
 func doCommand(out *output) *cobra.Command {
 	var where place
 	var modelName string
-	runner := agent.Agent{Report: printStep}
+	runner := agent.Agent{Report: printStep, Conversation: &agent.Conversation{}}
 	command := &cobra.Command{
-		Use: "do TASK", Short: "Run a task or a direct command", Args: cobra.MinimumNArgs(1),
+		Use: "do TASK", Short: "Run a task or a direct command; with -, a conversation of one a line", Args: cobra.MinimumNArgs(1),
 		Example: `  errand do "search for blue kettles, open the second result and add it to the basket" --url examples/shop/index.html`,
 		RunE: func(command *cobra.Command, args []string) error {
-			outcome, err := runTask(command.Context(), &runner, &where, modelName, strings.Join(args, " "))
+			ctx, task := command.Context(), strings.Join(args, " ")
+			release, err := equip(ctx, &runner, &where, modelName)
 			if err != nil {
-				outcome = protocol.Outcome{Status: protocol.StatusFailed, Answer: agent.Sentence(err)}
+				return printOutcome(out, protocol.Outcome{Status: protocol.StatusFailed, Answer: agent.Sentence(err)})
 			}
-			if err := out.print(outcome, "%s", strings.TrimSuffix(string(outcome.Status)+": "+outcome.Answer, ": ")); err != nil || outcome.Status == protocol.StatusDone {
-				return err
+			defer release()
+			if task == "-" {
+				return converse(ctx, out, &runner, &where)
 			}
-			return errReported
+			return printOutcome(out, runner.Run(ctx, task))
 		},
 	}
 	where.addFlags(command)
 	command.Flags().IntVar(&runner.MaxSteps, "max-steps", agent.DefaultMaxSteps, "give up after this many steps")
+	command.Flags().DurationVar(&runner.MaxTime, "max-time", agent.DefaultMaxTime, "give up after this long, not counting waits for you")
 	command.Flags().StringVar(&modelName, "model", "", "none, or the /v1 address of a model server on this machine (default: the panel's server, else none)")
 	command.Flags().BoolVar(&runner.EveryStep, "every-step", false, "send every step to the model")
 	return command
 }
 
-func runTask(ctx context.Context, runner *agent.Agent, where *place, modelName, task string) (outcome protocol.Outcome, err error) {
+// printOutcome returns errReported for a task that is not done.
+func printOutcome(out *output, outcome protocol.Outcome) error {
+	if err := out.print(outcome, "%s", strings.TrimSuffix(string(outcome.Status)+": "+outcome.Answer, ": ")); err != nil || outcome.Status == protocol.StatusDone {
+		return err
+	}
+	return errReported
+}
+
+// converse runs a task for each line of input. It returns errReported if any was not done.
+func converse(ctx context.Context, out *output, runner *agent.Agent, where *place) (failure error) {
+	for {
+		if hasTerminal() {
+			fmt.Fprint(os.Stderr, "> ")
+		}
+		task, err := readLine(ctx)
+		switch {
+		case errors.Is(err, io.EOF):
+			return failure
+		case ctx.Err() != nil:
+			return errReported
+		case err != nil:
+			return err
+		case task == "":
+			continue
+		}
+		// "Allow all in this task" must not outlast its task.
+		runner.Session.Guard = where.guard(runner.Session.Guard.Store)
+		if err := printOutcome(out, runner.Run(ctx, task)); errors.Is(err, errReported) {
+			failure = err
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// equip gives the agent its browser, its model and its user.
+func equip(ctx context.Context, runner *agent.Agent, where *place, modelName string) (release func(), err error) {
 	if runner.MaxSteps < 1 {
-		return outcome, errors.New("--max-steps must be at least 1")
+		return nil, errors.New("--max-steps must be at least 1")
+	}
+	if runner.MaxTime <= 0 {
+		return nil, errors.New("--max-time must be more than 0, such as 90s or 5m")
+	}
+	if hasTerminal() {
+		runner.AskText = askTextInTerminal
 	}
 	if runner.Session, err = where.session(ctx); err != nil {
-		return outcome, err
+		return nil, err
 	}
 	if modelName == "" {
 		settings, err := runner.Session.Guard.Store.Settings(ctx)
 		if modelName = settings.Server; err != nil {
-			return outcome, err
+			return nil, err
 		}
 	}
 	switch {
 	case strings.Contains(modelName, "://"):
 		runner.Model = model.AtServer(modelName)
 	case modelName != "" && modelName != "none":
-		return outcome, fmt.Errorf("--model %q is neither none nor a server's address. To use a GGUF file, run `llama-server -m FILE` and pass http://127.0.0.1:PORT/v1", modelName)
+		return nil, fmt.Errorf("--model %q is neither none nor a server's address. To use a GGUF file, run `llama-server -m FILE` and pass http://127.0.0.1:PORT/v1", modelName)
 	case runner.EveryStep:
-		return outcome, errors.New("--every-step needs a model: pass --model")
+		return nil, errors.New("--every-step needs a model: pass --model")
 	}
-	release, err := where.open(ctx, runner.Session)
-	if err != nil {
-		return outcome, err
-	}
-	defer release()
-	return runner.Run(ctx, task), nil
+	return where.open(ctx, runner.Session)
 }
 
 func printStep(event protocol.Event) {

@@ -49,7 +49,16 @@ func (p *place) session(ctx context.Context) (*tool.Session, error) {
 	if _, err := embed.Fetch(ctx, downloadBar()); err != nil {
 		say("errand: %v", err)
 	}
-	return &tool.Session{Embedder: &embed.Embedder{}, Guard: &guard.Guard{Yes: p.yes, Store: opened, Ask: terminalAsker()}}, nil
+	return &tool.Session{Embedder: &embed.Embedder{}, Guard: p.guard(opened)}, nil
+}
+
+// guard holds no approval yet, but for the site that --url names.
+func (p *place) guard(opened *store.Store) *guard.Guard {
+	g := &guard.Guard{Yes: p.yes, Store: opened, Ask: terminalAsker()}
+	if address, _ := p.address(); address != "" {
+		g.Trust(address)
+	}
+	return g
 }
 
 // open binds a session to its browser, and loads the address that --url gives.

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -13,6 +15,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"errand/internal/guard"
 	"errand/internal/protocol"
@@ -49,20 +53,58 @@ func downloadBar() func(protocol.Download) {
 	}
 }
 
-var typedLines = sync.OnceValue(func() <-chan string {
-	lines := make(chan string)
+const maxLine = 1 << 20
+
+type typedLine struct {
+	text string
+	err  error
+}
+
+var typedLines = sync.OnceValue(func() <-chan typedLine {
+	lines := make(chan typedLine)
 	go func() {
 		defer close(lines)
-		for input := bufio.NewScanner(os.Stdin); input.Scan(); {
-			lines <- strings.TrimSpace(input.Text())
+		// Some editors and shells begin a file with a byte order mark, and Windows PowerShell writes UTF-16.
+		input := bufio.NewScanner(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
+		input.Buffer(nil, maxLine)
+		for input.Scan() {
+			lines <- typedLine{text: strings.TrimSpace(input.Text())}
+		}
+		if err := input.Err(); err != nil {
+			lines <- typedLine{err: fmt.Errorf("a line of input could not be read; one may have %d bytes (%w)", maxLine, err)}
 		}
 	}()
 	return lines
 })
 
+// readLine returns io.EOF at the end of input.
+func readLine(ctx context.Context) (string, error) {
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case line, open := <-typedLines():
+		if !open {
+			return "", io.EOF
+		}
+		return line.text, line.err
+	}
+}
+
+func hasTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+
+func askTextInTerminal(ctx context.Context, question string, _ bool) (string, error) {
+	say("%s", question)
+	fmt.Fprint(os.Stderr, "Your answer, or Enter to end the task: ")
+	answer, err := readLine(ctx)
+	if errors.Is(err, io.EOF) {
+		return "", nil
+	}
+	return answer, err
+}
+
 // terminalAsker is nil when there is no terminal.
 func terminalAsker() guard.Asker {
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
+	if !hasTerminal() {
 		return nil
 	}
 	return func(ctx context.Context, text string, choices []string) (int, error) {
@@ -72,13 +114,12 @@ func terminalAsker() guard.Asker {
 		}
 		for {
 			fmt.Fprintf(os.Stderr, "Type 1 to %d: ", len(choices))
-			select {
-			case <-ctx.Done():
-				return 0, ctx.Err()
-			case line, open := <-typedLines():
-				if number, _ := strconv.Atoi(line); !open || (number >= 1 && number <= len(choices)) {
-					return number - 1, nil
-				}
+			line, err := readLine(ctx)
+			if errors.Is(err, io.EOF) {
+				return -1, nil
+			}
+			if number, _ := strconv.Atoi(line); err != nil || (number >= 1 && number <= len(choices)) {
+				return number - 1, err
 			}
 		}
 	}

@@ -27,6 +27,9 @@
     get contextUsage() {
       return Math.ceil(this.#history.map(({ content }) => content).join("").length / 4);
     }
+    async measureContextUsage(input) {
+      return Math.ceil(input.length / 4);
+    }
     #check(signal) {
       if (this.#destroyed) throw new DOMException("The session was destroyed.", "InvalidStateError");
       signal?.throwIfAborted();

@@ -1,6 +1,6 @@
 // Gemini Nano through Chrome's Prompt API. The host writes the prompts and reads the replies.
 import { Failure, messageOf, type CallOptions } from "../link/peer.ts";
-import { CodeFailed, CodeOverflow, type Prompt, type Reply } from "../protocol.ts";
+import { CodeFailed, CodeOverflow, type Prompt, type Reply, type Usage } from "../protocol.ts";
 
 const english: LanguageModelExpected[] = [{ type: "text", languages: ["en"] }];
 /** availability() answers for one set of options, so create() gets the same. */
@@ -47,7 +47,23 @@ export async function contextWindow(): Promise<number> {
   }
 }
 
-export async function generate(prompt: Prompt, { signal, onProgress }: Required<CallOptions<string>>): Promise<Reply> {
+function failure(error: unknown): Failure {
+  if (error instanceof Error && error.name === "QuotaExceededError") return new Failure(CodeOverflow, "The prompt or its reply is too long for Gemini Nano.");
+  discard();
+  return new Failure(CodeFailed, `Gemini Nano failed (${messageOf(error)}). Try again; chrome://on-device-internals shows its state.`);
+}
+
+export async function measure(prompt: Prompt): Promise<Usage> {
+  try {
+    const session = await prime(prompt.system);
+    return { used: session.contextUsage + (await session.measureContextUsage(prompt.user)), window: session.contextWindow };
+  } catch (error) {
+    throw failure(error);
+  }
+}
+
+export async function generate(prompt: Prompt, call: Required<CallOptions<string>>): Promise<Reply> {
+  const { signal, onProgress } = call;
   let session: LanguageModel | undefined;
   try {
     session = await (await prime(prompt.system)).clone({ signal });
@@ -60,9 +76,9 @@ export async function generate(prompt: Prompt, { signal, onProgress }: Required<
     return { text, tokens: session.contextUsage };
   } catch (error) {
     if (signal.aborted) throw error;
-    if (error instanceof Error && error.name === "QuotaExceededError") throw new Failure(CodeOverflow, "The prompt or its reply is too long for Gemini Nano.");
-    discard();
-    throw new Failure(CodeFailed, `Gemini Nano failed (${messageOf(error)}). Try again; chrome://on-device-internals shows its state.`);
+    // Builds with speculative decoding refuse every constraint. The host checks the reply either way.
+    if (prompt.schema && error instanceof Error && error.message.includes("speculative decoding")) return await generate({ ...prompt, schema: undefined }, call);
+    throw failure(error);
   } finally {
     session?.destroy();
   }

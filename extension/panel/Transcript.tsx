@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { StepReport } from "../protocol.ts";
 import { DownloadBar, Message } from "./parts.tsx";
+import { QuestionView } from "./Question.tsx";
 import type { Turn } from "./tasks.ts";
 
 const marks: Record<string, string> = { running: "…", done: "✓", failed: "✕" };
@@ -24,14 +25,7 @@ export function TurnView({ turn }: { turn: Turn }): JSX.Element {
       {turn.steps.length > 0 && <ol>{turn.steps.map((step: StepReport): JSX.Element => <Step key={step.number} step={step} />)}</ol>}
       {turn.download && <DownloadBar download={turn.download} />}
       {turn.thinking && <p class="thinking" aria-hidden="true">{turn.thinking}</p>}
-      {question && (
-        <div class="question" role="group" aria-label="Question">
-          <p>{question.text}</p>
-          {question.choices.map((choice: string, index: number): JSX.Element => (
-            <button key={choice} class={index === 0 ? "primary" : ""} onClick={(): void => { question.answer(index); }}>{choice}</button>
-          ))}
-        </div>
-      )}
+      {question && <QuestionView key={question.text} question={question} />}
       {outcome && <p class={`outcome ${outcome.status}`}><strong>{verdicts[outcome.status]}.</strong> <Message text={outcome.answer} /></p>}
     </article>
   );

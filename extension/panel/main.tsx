@@ -43,6 +43,7 @@ function Panel(): JSX.Element {
       <header>
         <h1>Errand</h1>
         <span class="deciders">{deciders(readiness)}</span>
+        {tasks.turns.length > 0 && !inSettings && <button class="new-chat" disabled={tasks.running} onClick={tasks.newChat}>New chat</button>}
         <button class="open-settings" disabled={!readiness.settings} onClick={(): void => { setInSettings(!inSettings); }}>{inSettings ? "Back" : "Settings"}</button>
       </header>
       <Notices readiness={readiness} />

@@ -3,7 +3,9 @@ import { useRef, useState } from "preact/hooks";
 import { Failure, messageOf } from "../link/peer.ts";
 import { contextWindow } from "../models/nano.ts";
 import * as protocol from "../protocol.ts";
-import { askers, call } from "./worker.ts";
+import { askers, call, type Answer } from "./worker.ts";
+
+export type Asked = (protocol.Question | protocol.OpenQuestion) & { answer: (answer: Answer) => void };
 
 export interface Turn {
   id: string;
@@ -11,8 +13,8 @@ export interface Turn {
   steps: protocol.StepReport[];
   thinking: string;
   download?: protocol.Download;
-  question?: protocol.Question & { answer: (choice: number) => void };
-  outcome?: Pick<protocol.Outcome, "status" | "answer">;
+  question?: Asked;
+  outcome?: Pick<protocol.Outcome, "status" | "answer" | "trace">;
 }
 
 export interface Tasks {
@@ -21,6 +23,7 @@ export interface Tasks {
   running: boolean;
   run: (text: string) => Promise<void>;
   stop: () => void;
+  newChat: () => void;
 }
 
 /** A cold Nano takes seconds to answer, and a plain task should not wait for it. */
@@ -43,6 +46,15 @@ export function useTasks(mayHaveNano: boolean): Tasks {
   const [turns, setTurns] = useState<Turn[]>([]);
   const [usage, setUsage] = useState<protocol.Usage>();
   const stopper = useRef<AbortController | undefined>(undefined);
+  const [chat, setChat] = useState<string>((): string => crypto.randomUUID());
+
+  function newChat(): void {
+    // A host that cannot be reached has forgotten already.
+    call(protocol.MethodEndChat, chat).catch((): void => undefined);
+    setChat(crypto.randomUUID());
+    setTurns([]);
+    setUsage(undefined);
+  }
 
   async function run(text: string): Promise<void> {
     const id = crypto.randomUUID();
@@ -51,9 +63,9 @@ export function useTasks(mayHaveNano: boolean): Tasks {
       setTurns((all: Turn[]): Turn[] => all.map((turn: Turn): Turn => (turn.id === id ? { ...turn, ...change(turn) } : turn)));
     };
     setTurns((all: Turn[]): Turn[] => [...all, { id, text, steps: [], thinking: "" }]);
-    askers.set(id, (question: protocol.Question, withdrawn: AbortSignal): Promise<number> => {
-      const { promise, resolve: answer } = Promise.withResolvers<number>();
-      withdrawn.addEventListener("abort", (): void => { answer(-1); });
+    askers.set(id, (question: protocol.Question | protocol.OpenQuestion, withdrawn: AbortSignal): Promise<Answer> => {
+      const { promise, resolve: answer } = Promise.withResolvers<Answer>();
+      withdrawn.addEventListener("abort", (): void => { answer(undefined); });
       update((): Partial<Turn> => ({ question: { ...question, answer }, thinking: "" }));
       return promise.finally((): void => { update((): Partial<Turn> => ({ question: undefined })); });
     });
@@ -64,7 +76,7 @@ export function useTasks(mayHaveNano: boolean): Tasks {
     let outcome: Turn["outcome"];
     try {
       const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-      const request: protocol.Run = { task: id, tabId: tab?.id ?? -1, text, nanoWindow: await nanoWindow(mayHaveNano) };
+      const request: protocol.Run = { task: id, tabId: tab?.id ?? -1, text, chat, incognito: tab?.incognito ?? false, nanoWindow: await nanoWindow(mayHaveNano) };
       outcome = await call<protocol.Outcome>(protocol.MethodRun, request, { signal, onProgress });
     } catch (error) {
       const stopped = error instanceof Failure && error.code === protocol.CodeCancelled;
@@ -75,5 +87,5 @@ export function useTasks(mayHaveNano: boolean): Tasks {
   }
 
   const last = turns.at(-1);
-  return { turns, usage, running: last !== undefined && !last.outcome, run, stop: (): void => stopper.current?.abort() };
+  return { turns, usage, running: last !== undefined && !last.outcome, run, newChat, stop: (): void => stopper.current?.abort() };
 }

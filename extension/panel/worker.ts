@@ -1,18 +1,25 @@
 // The panel's connection to the service worker, opened again whenever Chrome has stopped the worker.
 import { Failure, unknownMethod, type CallOptions, type Peer } from "../link/peer.ts";
 import { peerOver } from "../link/port.ts";
-import { generate } from "../models/nano.ts";
-import { CodeDisconnected, MethodAsk, MethodGenerate, type Prompt, type Question } from "../protocol.ts";
+import { generate, measure } from "../models/nano.ts";
+import { summarize } from "../models/summarizer.ts";
+import { CodeDisconnected, MethodAsk, MethodAskText, MethodGenerate, MethodMeasure, MethodSummarize, type OpenQuestion, type Prompt, type Question } from "../protocol.ts";
 
-export type Asker = (question: Question, signal: AbortSignal) => Promise<number>;
+/** A choice's index or the user's words. Undefined is no answer. */
+export type Answer = number | string | undefined;
+export type Asker = (question: Question | OpenQuestion, signal: AbortSignal) => Promise<Answer>;
 
 /** Who puts each running task's questions to the user. */
 export const askers: Map<string, Asker> = new Map();
 let peer: Peer | undefined;
 
-function fromHost(method: string, params: unknown, options: Required<CallOptions<unknown>>): unknown {
+async function fromHost(method: string, params: unknown, options: Required<CallOptions<unknown>>): Promise<unknown> {
+  const ask = (question: Question | OpenQuestion): Promise<Answer> | undefined => askers.get(question.task)?.(question, options.signal);
   if (method === MethodGenerate) return generate(params as Prompt, options);
-  if (method === MethodAsk) return askers.get((params as Question).task)?.(params as Question, options.signal) ?? -1;
+  if (method === MethodMeasure) return measure(params as Prompt);
+  if (method === MethodSummarize) return summarize((params as Prompt).user, options.signal);
+  if (method === MethodAsk) return (await ask(params as Question)) ?? -1;
+  if (method === MethodAskText) return (await ask(params as OpenQuestion)) ?? "";
   throw unknownMethod(method);
 }
 

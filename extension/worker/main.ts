@@ -7,6 +7,7 @@ import { Relay } from "./relay.ts";
 import { currentTab, navigate, script } from "./tabs.ts";
 
 const panelOfTask: Map<string, Peer> = new Map();
+const chatOfPanel: Map<Peer, string> = new Map();
 let connected: Peer | undefined;
 
 const relay: Relay = new Relay((relayed: protocol.Relayed): void => connected?.notify(protocol.MethodCDP, relayed));
@@ -24,8 +25,11 @@ function fromHost(method: string, params: unknown, options: CallOptions<unknown>
     case protocol.MethodScript:
       return script(params as protocol.Script);
     case protocol.MethodAsk:
+    case protocol.MethodAskText:
+    case protocol.MethodMeasure:
+    case protocol.MethodSummarize:
     case protocol.MethodGenerate: {
-      const panel = panelOfTask.get((params as protocol.Question | protocol.Prompt).task);
+      const panel = panelOfTask.get((params as { task: string }).task);
       if (!panel) throw new Failure(protocol.CodeCancelled, "The panel was closed.");
       return panel.call(method, params, options);
     }
@@ -41,7 +45,10 @@ const host: Host = new Host(fromHost, (): void => {
 
 async function fromPanel(panel: Peer, method: string, params: unknown, options: CallOptions<unknown>): Promise<unknown> {
   const task = method === protocol.MethodRun ? (params as protocol.Run).task : "";
-  if (task) panelOfTask.set(task, panel);
+  if (task) {
+    panelOfTask.set(task, panel);
+    chatOfPanel.set(panel, (params as protocol.Run).chat);
+  }
   try {
     connected = await host.connect();
     const result = await connected.call(method, params, options);
@@ -62,7 +69,12 @@ chrome.runtime.onConnect.addListener((port: chrome.runtime.Port): void => {
   const panel: Peer = peerOver(
     port,
     (method: string, params: unknown, options: CallOptions<unknown>): unknown => fromPanel(panel, method, params, options),
-    (): Failure => new Failure(protocol.CodeCancelled, "The panel was closed."),
+    (): Failure => {
+      // The host forgets the conversation, and the passwords in it.
+      if (chatOfPanel.has(panel)) connected?.call(protocol.MethodEndChat, chatOfPanel.get(panel)).catch((): void => undefined);
+      chatOfPanel.delete(panel);
+      return new Failure(protocol.CodeCancelled, "The panel was closed.");
+    },
   );
 });
 

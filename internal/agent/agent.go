@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"errand/internal/browser"
@@ -22,6 +22,8 @@ import (
 const (
 	// DefaultMaxSteps bounds a task unless the caller says otherwise.
 	DefaultMaxSteps = 30
+	// DefaultMaxTime allows a slow model half a minute for most of those steps.
+	DefaultMaxTime = 10 * time.Minute
 	// maxRequest is several pages of text to be typed.
 	maxRequest = 100_000
 	// maxWords bounds the readings that the planner tries. A quoted text counts as one word.
@@ -43,17 +45,29 @@ type Agent struct {
 	// EveryStep gives the model all steps but direct commands.
 	EveryStep bool
 	MaxSteps  int
-	Report    func(protocol.Event)
+	// MaxTime bounds a task, less the time that it waits for the user.
+	MaxTime time.Duration
+	Report  func(protocol.Event)
+	// AskText gets the user's answer in words. It is nil where there is no user to ask.
+	AskText func(ctx context.Context, question string, isSecret bool) (string, error)
+	// Summarize shortens a text, or returns "" to leave that to the model. It may be nil.
+	Summarize func(ctx context.Context, text string) (string, error)
+	// Conversation is what earlier tasks left for this one. If it is nil, each task stands alone.
+	Conversation *Conversation
+	// Private keeps the run out of the store.
+	Private bool
 }
 
 // run is one task.
 type run struct {
 	*Agent
 	request string
-	// addresses are those in the request.
-	addresses []string
-	plan      *plan.Plan
-	outcome   protocol.Outcome
+	chat    *Conversation
+	clock   *clock
+	// answers has a line for each question that the user answered.
+	answers []string
+	plan    *plan.Plan
+	outcome protocol.Outcome
 	// ledger has a line for each step, for the model's prompt.
 	ledger []string
 	// written holds the steps that put a value in a field, to be read back at the end.
@@ -73,8 +87,12 @@ func (n needsUser) Error() string { return string(n) }
 
 // Run carries out a request. Every ending, errors included, is an Outcome.
 func (a *Agent) Run(ctx context.Context, request string) protocol.Outcome {
-	r := &run{Agent: a, request: strings.TrimSpace(request)}
-	answer, err := r.start(ctx)
+	r := a.newRun(request)
+	timed, stopClock := r.startClock(ctx)
+	answer, err := r.start(timed)
+	if overtime := stopClock(); err != nil && overtime != nil {
+		err = overtime
+	}
 	_, isRefusal := errors.AsType[*guard.Refusal](err)
 	_, isQuestion := errors.AsType[needsUser](err)
 	switch {
@@ -88,7 +106,12 @@ func (a *Agent) Run(ctx context.Context, request string) protocol.Outcome {
 		r.outcome.Status, answer = protocol.StatusFailed, Sentence(err)
 	}
 	r.outcome.Answer = a.Session.Guard.Secrets.Hide(answer)
+	r.chat.close(r)
 	return r.outcome
+}
+
+func (a *Agent) newRun(request string) *run {
+	return &run{Agent: a, request: strings.TrimSpace(request), chat: cmp.Or(a.Conversation, &Conversation{})}
 }
 
 // Sentence writes an error for people.
@@ -108,22 +131,25 @@ func (r *run) start(ctx context.Context) (answer string, err error) {
 	if r.request == "" || len(r.request) > maxRequest {
 		return "", fmt.Errorf("a task must have between 1 and %d bytes of text; this one has %d", maxRequest, len(r.request))
 	}
-	tokens := step.Tokenize(r.request)
-	if len(tokens) > maxWords {
+	if len(step.Tokenize(r.request)) > maxWords {
 		return "", fmt.Errorf("a task may have at most %d words outside quotes. Put long text in quotes, or split the task", maxWords)
 	}
-	r.Session.Guard.Secrets.Detect(r.request)
-	for _, token := range tokens {
-		if address := step.Address(token.Text); address != "" && !slices.Contains(r.addresses, address) {
-			r.Session.Guard.Know(address)
-			r.addresses = append(r.addresses, address)
-		}
-	}
-	r.plan = plan.Read(r.request)
+	r.understand()
 	if answer, handled, err := r.direct(ctx); handled {
 		return answer, err
 	}
 	return r.follow(ctx)
+}
+
+// understand reads the request in the light of the conversation.
+func (r *run) understand() {
+	if r.chat.plan != nil {
+		// Each task has a guard of its own, but a reference keeps its meaning.
+		r.Session.Guard.Secrets = r.chat.secrets
+	}
+	r.chat.hear(r.Session.Guard, r.request)
+	r.plan = plan.Read(r.request)
+	r.plan.After(r.chat.plan)
 }
 
 // do carries out a step and reports it.
@@ -153,6 +179,7 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 		line += " FAILED: " + r.Session.Guard.Secrets.Hide(err.Error())
 	} else {
 		r.record(s, result)
+		r.chat.noteFilled(s, result)
 	}
 	r.ledger = append(r.ledger, line)
 	r.Report(protocol.Event{Step: &report})

@@ -100,7 +100,7 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, offer, error) {
 		return turn{}, offer{}, err
 	}
 	t := turn{request: r.request, goal: goal, ledger: r.ledger, feedback: c.feedback, snapshot: index.Snapshot}
-	o := offer{addresses: r.addresses, withdrawn: c.withdrawn, isFound: c.found != ""}
+	o := offer{addresses: r.chat.addresses, withdrawn: c.withdrawn, isFound: c.found != ""}
 	if !r.plan.Done() && r.plan.Doubt(index.Snapshot) == "" {
 		decision, err := r.plan.Next(ctx, index)
 		if err != nil {

@@ -14,6 +14,8 @@ type Model interface {
 	Name() string
 	// Window is the most tokens that a prompt and its reply may take together.
 	Window() int
+	// Count is the size of a prompt in tokens. Where it is not exact, it errs high.
+	Count(ctx context.Context, prompt protocol.Prompt) (int, error)
 	// Generate streams a reply. A prompt that does not fit gives a Fault with CodeOverflow.
 	Generate(ctx context.Context, prompt protocol.Prompt, onDelta func(string)) (protocol.Reply, error)
 }
@@ -26,13 +28,24 @@ type Nano struct {
 }
 
 // Name implements Model.
-func (Nano) Name() string { return "Gemini Nano" }
+func (*Nano) Name() string { return "Gemini Nano" }
 
 // Window implements Model.
-func (n Nano) Window() int { return n.Tokens }
+func (n *Nano) Window() int { return n.Tokens }
+
+// Count implements Model. It also learns the window, which a Nano that was cold at the task's start had not told.
+func (n *Nano) Count(ctx context.Context, prompt protocol.Prompt) (int, error) {
+	prompt.Task = n.Task
+	var usage protocol.Usage
+	if err := n.Conn.Call(ctx, protocol.MethodMeasure, prompt, &usage, nil); err != nil {
+		return 0, err
+	}
+	n.Tokens = usage.Window
+	return usage.Used, nil
+}
 
 // Generate implements Model.
-func (n Nano) Generate(ctx context.Context, prompt protocol.Prompt, onDelta func(string)) (reply protocol.Reply, err error) {
+func (n *Nano) Generate(ctx context.Context, prompt protocol.Prompt, onDelta func(string)) (reply protocol.Reply, err error) {
 	prompt.Task = n.Task
 	err = n.Conn.Call(ctx, protocol.MethodGenerate, prompt, &reply, func(raw json.RawMessage) {
 		var delta string
@@ -45,5 +58,11 @@ func (n Nano) Generate(ctx context.Context, prompt protocol.Prompt, onDelta func
 
 // AtServer returns a function that reaches a server once a model is needed.
 func AtServer(address string) func(context.Context) (Model, error) {
-	return func(ctx context.Context) (Model, error) { return Dial(ctx, address) }
+	return func(ctx context.Context) (Model, error) {
+		server, err := Dial(ctx, address)
+		if err != nil {
+			return nil, err
+		}
+		return server, server.readOllamaWindow(ctx)
+	}
 }

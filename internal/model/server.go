@@ -31,8 +31,10 @@ var client = &http.Client{Transport: &http.Transport{}, CheckRedirect: func(*htt
 
 // Server is a model on an OpenAI-compatible server on this machine.
 type Server struct {
-	base, model string
-	window      int
+	root, base, model string
+	window            int
+	// hasTokenizer is set for llama-server.
+	hasTokenizer bool
 }
 
 // Dial checks a server's /v1 address, and learns its model and window. "#name" after the address picks among several models.
@@ -45,7 +47,7 @@ func Dial(ctx context.Context, address string) (*Server, error) {
 		return nil, fmt.Errorf("%s is not this machine, and pages would be sent to it. Use a server on localhost", host)
 	}
 	root := parsed.Scheme + "://" + parsed.Host
-	s := &Server{base: root + cmp.Or(strings.TrimRight(parsed.Path, "/"), "/v1"), model: parsed.Fragment}
+	s := &Server{root: root, base: root + cmp.Or(strings.TrimRight(parsed.Path, "/"), "/v1"), model: parsed.Fragment}
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
 	var models struct{ Data []struct{ ID string } }
@@ -69,7 +71,7 @@ func Dial(ctx context.Context, address string) (*Server, error) {
 	}
 	// Only llama-server has this page.
 	_ = s.get(ctx, root+"/props", &props)
-	s.window = cmp.Or(props.Settings.Window, defaultWindow)
+	s.window, s.hasTokenizer = cmp.Or(props.Settings.Window, defaultWindow), props.Settings.Window > 0
 	return s, nil
 }
 
@@ -82,7 +84,19 @@ func (s *Server) Name() string { return words.Clip(path.Base(s.model), 40) }
 func (s *Server) Window() int { return s.window }
 
 func (s *Server) get(ctx context.Context, address string, into any) error {
-	body, err := s.send(ctx, http.MethodGet, address, nil)
+	return s.exchange(ctx, http.MethodGet, address, nil, into)
+}
+
+func (s *Server) post(ctx context.Context, address string, request, into any) error {
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	return s.exchange(ctx, http.MethodPost, address, encoded, into)
+}
+
+func (s *Server) exchange(ctx context.Context, method, address string, request []byte, into any) error {
+	body, err := s.send(ctx, method, address, request)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever an older host or extension would misread a message.
-const Version = 1
+const Version = 2
 
 // HostName is the name under which browsers find the native host.
 const HostName = "app.errand.host"
@@ -71,6 +71,11 @@ const (
 	MethodPrepare     Method = "prepare"
 	MethodRun         Method = "task.run"
 	MethodAsk         Method = "task.ask"
+	MethodAskText     Method = "task.askText"
+	MethodEndChat     Method = "chat.end"
+	MethodTrace       Method = "trace.get"
+	MethodMeasure     Method = "model.measure"
+	MethodSummarize   Method = "model.summarize"
 	MethodGenerate    Method = "model.generate"
 	MethodGetSettings Method = "settings.get"
 	MethodSetSettings Method = "settings.set"

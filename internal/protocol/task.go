@@ -8,6 +8,10 @@ type Run struct {
 	Task  string `json:"task"`
 	TabID int    `json:"tabId"`
 	Text  string `json:"text"`
+	// Chat is shared by the tasks of one conversation.
+	Chat string `json:"chat"`
+	// Incognito is set for a tab of which nothing may be stored.
+	Incognito bool `json:"incognito"`
 	// NanoWindow is Gemini Nano's context window in tokens, or 0 where it is not ready.
 	NanoWindow int `json:"nanoWindow"`
 }
@@ -29,6 +33,8 @@ type Outcome struct {
 	Answer     string `json:"answer"`
 	Steps      int    `json:"steps"`
 	ModelCalls int    `json:"model_calls"`
+	// Trace is the number of the run's stored trace, or 0.
+	Trace int64 `json:"trace,omitempty"`
 }
 
 // Event is one piece of a task's progress. One field is set.
@@ -77,6 +83,14 @@ type Question struct {
 	Task    string   `json:"task"`
 	Text    string   `json:"text"`
 	Choices []string `json:"choices"`
+}
+
+// OpenQuestion asks the user for words. The result is their answer, or "" if they give none.
+type OpenQuestion struct {
+	Task string `json:"task"`
+	Text string `json:"text"`
+	// Secret is set when the answer should not be shown as it is typed.
+	Secret bool `json:"secret"`
 }
 
 // Prompt asks a model for one reply. Its progress is a stream of text deltas.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"sync/atomic"
 
 	"errand/internal/agent"
@@ -23,6 +24,8 @@ type host struct {
 	extension *browser.Extension
 	embedder  embed.Embedder
 	sharing   sharing
+	// chats holds the *agent.Conversation of each open panel.
+	chats sync.Map
 	// store is set by the handshake, so that a broken data folder is reported to the panel.
 	store atomic.Pointer[store.Store]
 }
@@ -35,6 +38,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	wire.Handle(h.conn, protocol.MethodHello, h.hello)
 	handle(h, protocol.MethodPrepare, h.prepare)
 	handle(h, protocol.MethodRun, h.run)
+	handle(h, protocol.MethodEndChat, h.endChat)
 	handle(h, protocol.MethodGetSettings, func(ctx context.Context, _ any, _ func(any)) (protocol.Settings, error) {
 		return h.store.Load().Settings(ctx)
 	})

@@ -12,6 +12,18 @@ import (
 	"errand/internal/tool"
 )
 
+// chatKey keeps what is said in incognito tabs out of the prompts, and so the traces, of other tabs.
+type chatKey struct {
+	id        string
+	incognito bool
+}
+
+func (h *host) endChat(_ context.Context, id string, _ func(any)) (any, error) {
+	h.chats.Delete(chatKey{id, false})
+	h.chats.Delete(chatKey{id, true})
+	return nil, nil
+}
+
 func (h *host) run(ctx context.Context, request protocol.Run, progress func(any)) (protocol.Outcome, error) {
 	settings, err := h.store.Load().Settings(ctx)
 	if err != nil {
@@ -28,7 +40,18 @@ func (h *host) run(ctx context.Context, request protocol.Run, progress func(any)
 		err = h.conn.Call(ctx, protocol.MethodAsk, protocol.Question{Task: request.Task, Text: text, Choices: choices}, &choice, nil)
 		return choice, err
 	}
+	chat, _ := h.chats.LoadOrStore(chatKey{request.Chat, request.Incognito}, &agent.Conversation{})
 	runner := agent.Agent{
+		Conversation: chat.(*agent.Conversation),
+		Private:      request.Incognito,
+		AskText: func(ctx context.Context, question string, isSecret bool) (answer string, err error) {
+			err = h.conn.Call(ctx, protocol.MethodAskText, protocol.OpenQuestion{Task: request.Task, Text: question, Secret: isSecret}, &answer, nil)
+			return answer, err
+		},
+		Summarize: func(ctx context.Context, text string) (summary string, err error) {
+			err = h.conn.Call(ctx, protocol.MethodSummarize, protocol.Prompt{Task: request.Task, User: text}, &summary, nil)
+			return summary, err
+		},
 		Session:   &tool.Session{Browser: b, TabID: strconv.Itoa(request.TabID), Embedder: &h.embedder, Guard: &guard.Guard{Ask: ask, Store: h.store.Load()}},
 		EveryStep: settings.EveryStep,
 		Report:    func(event protocol.Event) { progress(event) },
@@ -38,7 +61,7 @@ func (h *host) run(ctx context.Context, request protocol.Run, progress func(any)
 		runner.Model = model.AtServer(settings.Server)
 	case request.NanoWindow > 0:
 		runner.Model = func(context.Context) (model.Model, error) {
-			return model.Nano{Conn: h.conn, Task: request.Task, Tokens: request.NanoWindow}, nil
+			return &model.Nano{Conn: h.conn, Task: request.Task, Tokens: request.NanoWindow}, nil
 		}
 	}
 	return runner.Run(ctx, request.Text), nil
