@@ -105,10 +105,15 @@ func (l *lab) inProcess(ctx context.Context, work func(*bay, *tool.Session) erro
 		return err
 	}
 	defer b.Close()
+	return l.inSession(ctx, b, work)
+}
+
+// inSession runs work in a new session on a browser's tab.
+func (l *lab) inSession(ctx context.Context, b *bay, work func(*bay, *tool.Session) error) error {
 	attached, err := browser.Connect(ctx, b.Address)
 	if err != nil {
 		return err
 	}
 	defer attached.Close()
-	return work(b, &tool.Session{Browser: attached, Embedder: &l.embedder, Guard: &guard.Guard{}})
+	return work(b, &tool.Session{Browser: attached, TabID: string(b.tab.ID), Embedder: &l.embedder, Guard: &guard.Guard{Yes: true}})
 }

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/signal"
+	"regexp"
 	"slices"
+	"syscall"
 	"time"
 
 	"errand/e2e/rig"
@@ -17,17 +20,23 @@ import (
 var (
 	dataDir    = flag.String("data", rig.Path("..", "shared", "data"), "the folder that holds articles/, forms/ and miniwob-tasks.txt")
 	fit        = flag.Bool("fit", false, "find: fit the weights on the development pages, and write them")
-	heldOut    = flag.Bool("held-out", false, "find: score the pages that are kept out of tuning")
+	heldOut    = flag.Bool("held-out", false, "find: score the pages that are kept out of tuning; apps, solutions: add the application that is")
 	miniwobDir = flag.String("miniwob", "", "miniwob: the miniwob/html folder of the PyPI package miniwob")
 	seeds      = flag.Int("seeds", 5, "miniwob: episodes per task")
-	only       = flag.String("only", "", "miniwob: run only the tasks that match this pattern")
-	server     = flag.String("model", "", "miniwob: the /v1 address of a local model server")
+	only       = flag.String("only", "", "miniwob, apps, solutions: run only the tasks that match this pattern")
+	shots      = flag.String("shots", "", "apps, solutions: a folder for a screenshot of each failed task")
+	server     = flag.String("model", "", "miniwob, apps: the /v1 address of a local model server")
 	verbose    = flag.Bool("v", false, "list each miss or timing")
 	settle     = flag.Duration("settle", 500*time.Millisecond, "speed, scale: how long each page is left after loading, for every tool alike")
 	offset     = flag.Int("offset", 0, "speed, names: take another dozen articles; miniwob: the first seed")
 )
 
-var benchmarks = map[string]func(context.Context, *lab) error{"find": benchFind, "names": benchNames, "speed": benchSpeed, "scale": benchScale, "miniwob": benchMiniWoB}
+type benchmark func(context.Context, *lab) error
+
+var benchmarks = map[string]benchmark{
+	"find": withData(benchFind), "names": withData(benchNames), "speed": withData(benchSpeed), "scale": benchScale,
+	"miniwob": withData(benchMiniWoB), "apps": benchApps, "solutions": benchSolutions,
+}
 
 func main() {
 	log.SetFlags(0)
@@ -36,7 +45,7 @@ func main() {
 		names, flags = names[:at], names[at:]
 	}
 	if _ = flag.CommandLine.Parse(flags); flag.NArg() > 0 {
-		log.Fatal("usage: scripts/bench [speed|scale|names|find|miniwob]... [flags]")
+		log.Fatal("usage: scripts/bench [speed|scale|names|find|miniwob|apps|solutions]... [flags]")
 	}
 	if len(names) == 0 {
 		names = []string{"speed", "scale", "names", "find"}
@@ -46,10 +55,29 @@ func main() {
 	}
 }
 
-func run(names []string) error {
-	if _, err := os.Stat(*dataDir + "/articles"); err != nil {
-		return fmt.Errorf("the outside data is missing (%w): pass --data", err)
+func withData(measure benchmark) benchmark {
+	return func(ctx context.Context, l *lab) error {
+		if _, err := os.Stat(*dataDir + "/articles"); err != nil {
+			return fmt.Errorf("the outside data is missing (%w): pass --data", err)
+		}
+		return measure(ctx, l)
 	}
+}
+
+// isChosen applies --only.
+func isChosen(task string) bool {
+	chosen, _ := regexp.MatchString(*only, task)
+	return chosen
+}
+
+func run(names []string) error {
+	if _, err := regexp.Compile(*only); err != nil {
+		return fmt.Errorf("--only: %w", err)
+	}
+	// An interrupt ends the run in order, so that no server or browser is left behind.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
 	l, err := newLab()
 	if err != nil {
 		return err
@@ -57,7 +85,7 @@ func run(names []string) error {
 	defer l.close()
 	for _, name := range names {
 		fmt.Println("==", name)
-		err = errors.Join(err, benchmarks[name](context.Background(), l))
+		err = errors.Join(err, benchmarks[name](ctx, l))
 	}
 	return err
 }

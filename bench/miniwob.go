@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,15 +9,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"time"
 
 	"errand/e2e/rig"
-	"errand/internal/agent"
-	"errand/internal/guard"
-	"errand/internal/model"
-	"errand/internal/protocol"
 	"errand/internal/tool"
 )
 
@@ -41,13 +36,12 @@ func benchMiniWoB(ctx context.Context, l *lab) error {
 	pages := httptest.NewServer(http.FileServer(http.Dir(*miniwobDir)))
 	defer pages.Close()
 	return l.inProcess(ctx, func(b *bay, session *tool.Session) error {
-		var episodes, successes, falseDone, calls int
-		var times []time.Duration
+		var all score
 		for _, task := range strings.Fields(string(list)) {
-			if chosen, _ := regexp.MatchString(*only, task); !chosen {
+			if !isChosen(task) {
 				continue
 			}
-			before := successes
+			before := len(all.times)
 			for seed := range *seeds {
 				if err := b.tab.Open(pages.URL + "/miniwob/" + task + ".html"); err != nil {
 					return err
@@ -56,49 +50,22 @@ func benchMiniWoB(ctx context.Context, l *lab) error {
 				if err != nil {
 					return fmt.Errorf("%s: %w", task, err)
 				}
-				episodes, calls = episodes+1, calls+e.ModelCalls
-				if e.success {
-					successes, times = successes+1, append(times, e.took)
-				} else if e.Status == protocol.StatusDone {
-					falseDone++
-				}
-				if *verbose && !e.success {
-					fmt.Printf("  %s\n%s    %s: %.160q\n", e.request, e.log, e.Status, e.Answer)
-				}
+				all.add(e)
+				e.explainFailure()
 			}
-			fmt.Printf("%-28s %d of %d\n", task, successes-before, *seeds)
+			fmt.Printf("%-28s %d of %d\n", task, len(all.times)-before, *seeds)
 		}
-		fmt.Printf("success %s; false done %s; %d model calls\n", percent(successes, episodes), percent(falseDone, episodes), calls)
-		if len(times) > 0 {
-			fmt.Println("median time of a success", median(times))
-		}
+		fmt.Println(all)
 		return nil
 	})
 }
 
-type episode struct {
-	protocol.Outcome
-	request, log string
-	success      bool
-	took         time.Duration
-}
-
-func runEpisode(ctx context.Context, b *bay, session *tool.Session, seed int) (e episode, err error) {
-	if e.request, err = rig.Eval[string](b.tab, fmt.Sprintf(startEpisode, seed)); err != nil {
-		return e, err
+func runEpisode(ctx context.Context, b *bay, session *tool.Session, seed int) (episode, error) {
+	request, err := rig.Eval[string](b.tab, fmt.Sprintf(startEpisode, seed))
+	if err != nil {
+		return episode{}, err
 	}
-	session.Guard = &guard.Guard{Yes: true}
-	runner := agent.Agent{Session: session, MaxSteps: 15, Report: func(event protocol.Event) {
-		if event.Step != nil && event.Step.State != protocol.StepRunning {
-			e.log += "    > " + event.Step.Text + "\n"
-		}
-	}}
-	if *server != "" {
-		runner.Model = model.AtServer(*server)
-	}
-	start := time.Now()
-	e.Outcome = runner.Run(ctx, e.request)
-	e.took = time.Since(start)
+	e := attempt(ctx, session, request, 15)
 	e.success, err = rig.Eval[bool](b.tab, "WOB_DONE_GLOBAL && WOB_RAW_REWARD_GLOBAL > 0")
-	return e, err
+	return e, cmp.Or(ctx.Err(), err)
 }
