@@ -42,6 +42,6 @@ func run() error {
 	}
 	out := &output{}
 	root.PersistentFlags().BoolVar(&out.json, "json", false, "print one JSON object a line")
-	root.AddCommand(setupCommand(out), startCommand(), doctorCommand(out), doCommand(out), findCommand(out), mcpCommand())
+	root.AddCommand(setupCommand(out), startCommand(), doctorCommand(out), doCommand(out), findCommand(out), mcpCommand(), traceCommand(out), sitesCommand(out))
 	return root.ExecuteContext(ctx)
 }

@@ -26,6 +26,8 @@ var ErrNobodyToAsk = errors.New("nobody to ask")
 // ThisTime is the choice that allows a site without remembering it.
 const ThisTime = "This time"
 
+const localFiles = "local files"
+
 // Refusal is an approval that was not given.
 type Refusal struct {
 	Question string
@@ -68,7 +70,7 @@ func SiteOf(address string) string {
 	case err != nil:
 		return address
 	case parsed.Scheme == "file":
-		return "local files"
+		return localFiles
 	}
 	if _, isPublic := publicsuffix.PublicSuffix(parsed.Hostname()); isPublic && parsed.Port() == "" {
 		if site, err := publicsuffix.EffectiveTLDPlusOne(parsed.Hostname()); err == nil {
@@ -76,6 +78,17 @@ func SiteOf(address string) string {
 		}
 	}
 	return parsed.Host
+}
+
+// SiteNamed returns the site that a user means by a host, an address, or a site as Errand lists it.
+func SiteNamed(name string) string {
+	if name = strings.ToLower(strings.TrimSpace(name)); name == localFiles || name == "*" {
+		return name
+	}
+	if !strings.Contains(name, "://") {
+		name = "https://" + name
+	}
+	return SiteOf(name)
 }
 
 // Trust lets the task act on the site of an address that the user named.
@@ -86,10 +99,8 @@ func (g *Guard) Trust(address string) {
 
 // TrustSite lets the task open any address on a site, and act there. "*" is every site.
 func (g *Guard) TrustSite(host string) {
-	if host != "*" {
-		host = SiteOf("https://" + strings.TrimPrefix(strings.TrimPrefix(host, "http://"), "https://"))
-	}
-	g.sites, g.openSites = append(g.sites, host), append(g.openSites, host)
+	site := SiteNamed(host)
+	g.sites, g.openSites = append(g.sites, site), append(g.openSites, site)
 }
 
 func covers(sites []string, site string) bool {

@@ -18,7 +18,12 @@ import (
 var migrations = []string{
 	`CREATE TABLE settings (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
 	 CREATE TABLE allowed_sites (site TEXT PRIMARY KEY) WITHOUT ROWID;`,
+	`CREATE TABLE traces (id INTEGER PRIMARY KEY AUTOINCREMENT, started INTEGER NOT NULL, summary TEXT NOT NULL, entries TEXT NOT NULL);
+	 CREATE TABLE trace_sites (trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE, site TEXT NOT NULL, PRIMARY KEY (trace, site)) WITHOUT ROWID;`,
 }
+
+// With secure_delete, SQLite overwrites what is deleted.
+const options = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=foreign_keys(on)&_pragma=secure_delete(on)&_txlock=immediate"
 
 // Store is the open database.
 type Store struct {
@@ -46,7 +51,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close()
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_txlock=immediate"}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err

@@ -21,9 +21,10 @@ func opened(t *testing.T, dir string) *Store {
 	return store
 }
 
-func TestFormatOneOpensWhole(t *testing.T) {
+// sample opens a copy of a released format's file, and checks what every format holds.
+func sample(t *testing.T, name string) *Store {
 	dir := filepath.Join(t.TempDir(), "odd ?name#%")
-	if err := os.CopyFS(dir, os.DirFS("testdata/format-1")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("testdata/"+name)); err != nil {
 		t.Fatal(err)
 	}
 	store := opened(t, dir)
@@ -33,6 +34,24 @@ func TestFormatOneOpensWhole(t *testing.T) {
 	}
 	if sites, err := store.AllowedSites(t.Context()); err != nil || !slices.Equal(sites, []string{"example.com", "localhost:8000"}) {
 		t.Errorf("sites: %v, %v", sites, err)
+	}
+	return store
+}
+
+func TestFormatOneOpensWholeAndTakesTraces(t *testing.T) {
+	if id, err := sample(t, "format-1").AddTrace(t.Context(), Trace{Summary: []byte("{}"), Entries: []byte("[]")}, []string{"example.com"}); id != 1 || err != nil {
+		t.Errorf("got %d, %v", id, err)
+	}
+}
+
+func TestFormatTwoOpensWhole(t *testing.T) {
+	store := sample(t, "format-2")
+	trace, err := store.Trace(t.Context(), 1)
+	if err != nil || !strings.Contains(string(trace.Summary), "search for kettles") || !strings.Contains(string(trace.Entries), "planner") {
+		t.Errorf("got %s, %s, %v", trace.Summary, trace.Entries, err)
+	}
+	if count, err := store.ForgetTraces(t.Context(), "example.com"); count != 1 || err != nil {
+		t.Errorf("forgot %d, %v", count, err)
 	}
 }
 
