@@ -24,6 +24,13 @@ const pickNode = `(({css, text}) => {
 	return matches.find(node => node.checkVisibility({visibilityProperty: true})) ?? matches[0];
 })(%s)`
 
+// awaitTransitions lets a tab or dialog finish fading in, as a person would before the next step.
+const awaitTransitions = `(async () => {
+	for (let round = 0; round < 20 && document.getAnimations().some(animation => animation instanceof CSSTransition); round++) {
+		await new Promise(resolve => setTimeout(resolve, 50));
+	}
+})()`
+
 // actOnNode stands in for a step whose element Errand does not list.
 const actOnNode = `((node, {action, value}) => {
 	const fire = (...types) => types.forEach(type => node.dispatchEvent(new Event(type, {bubbles: true})));
@@ -72,6 +79,9 @@ func (v visit) locate(ctx context.Context, reference referenceStep) (located loc
 		if err := rig.Eventually(func() error { wanted, err = v.backendNodeID(ctx, reference); return err }); err != nil {
 			return located, err
 		}
+	}
+	if _, err := rig.Eval[any](v.tab, awaitTransitions); err != nil {
+		return located, err
 	}
 	if located.index, err = v.session.See(ctx); err != nil || wanted == 0 {
 		return located, err

@@ -12,11 +12,10 @@ INCIDENTAL_COLUMNS = ("date_updated", "last_login")
 def rows(database, table):
     found = database.execute(f'SELECT rowid, * FROM "{table}"')
     names = [column[0] for column in found.description]
+    kept = [at for at, name in enumerate(names) if name not in INCIDENTAL_COLUMNS]
+    # Saving a form turns its untouched NULLs into empty text.
     return {
-        row[0]: [
-            cell for name, cell in zip(names, row) if name not in INCIDENTAL_COLUMNS
-        ]
-        for row in found
+        row[0]: ["" if row[at] is None else row[at] for at in kept] for row in found
     }
 
 

@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 
 import oscar
-from oscar.defaults import *  # noqa: F403
+from oscar import defaults
+
+globals().update({k: v for k, v in vars(defaults).items() if k.isupper()})
 
 DATA = Path(os.environ["SHOP_DIR"])
 
