@@ -1,0 +1,4 @@
+*	@ALL	1
+*	@user	8
+finance:*	@ALL	0
+finance:*	@accounts	8
