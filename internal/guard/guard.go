@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"errand/internal/browser"
+	"errand/internal/page"
 	"errand/internal/store"
 	"errand/internal/words"
 )
@@ -55,12 +56,15 @@ type Guard struct {
 	Yes     bool
 	Store   *store.Store
 	Secrets Secrets
+	Sources Sources
 
 	mu sync.Mutex
 	// sites may be acted on. Any address on one of openSites may be opened.
 	sites, openSites []string
 	addresses        map[string]bool
 	allSteps         bool
+	// last is the page that See has just recorded.
+	last *page.Snapshot
 }
 
 // SiteOf returns the part of an address that one approval covers: the registered domain, or a host and port.

@@ -43,10 +43,48 @@ func TestOnlyPlainlyHarmlessClicksGoUnasked(t *testing.T) {
 		{protocol.Item{Role: "button", Name: "Close account"}, false},
 		{protocol.Item{Role: "button", Name: "購入"}, false},
 		{protocol.Item{Role: "button"}, false},
+		{protocol.Item{Role: "button", Name: "Hide post"}, false},
+		{protocol.Item{Role: "button", Name: "Show my profile to everyone"}, false},
+		{protocol.Item{Role: "button", Name: "Show answer for $2"}, false},
+		{protocol.Item{Role: "button", Name: "5"}, false},
+		{protocol.Item{Role: "button", Name: "×"}, false},
+		{protocol.Item{Role: "button", Name: "Mehr anzeigen"}, true},
+		{protocol.Item{Role: "link", Name: "Alle alten Nachrichten löschen", Href: "https://a.test/x"}, false},
+		{protocol.Item{Role: "link", Name: "Tidy", Href: "https://a.test/x?id=1&csrf_token=9"}, false},
+		{protocol.Item{Role: "link", Name: "2", Href: "https://a.test/search?q=delete&page=2"}, true},
+		{protocol.Item{Role: "link", Name: "Why banks will soon pay less", Href: "https://a.test/why-banks-will-soon-pay-less"}, true},
 		{protocol.Item{Role: "switch", Name: "Public profile"}, false},
 	} {
 		if got := IsHarmless(step.Step{Action: step.Click}, &page.Element{Item: c.item}, &page.Snapshot{}); got != c.harmless {
 			t.Errorf("%+v: harmless is %v", c.item, got)
+		}
+	}
+}
+
+func TestOnlyASearchIsSubmittedUnasked(t *testing.T) {
+	for _, c := range []struct {
+		// A name that ends with ! is a submit button's. The step is Enter in the first field.
+		names    string
+		harmless bool
+	}{
+		{"Search,Go!", true},
+		{"Search", true},
+		{"From,To,Find trains!", true},
+		{"Your query,Name,Send!", false},
+		{"Postcode,Phone,Find offers!", false},
+		{"Search,Apply!,Search!", false},
+		{"Search,Save search!", false},
+	} {
+		form, snapshot := &page.Scope{Scope: protocol.Scope{Role: "form"}}, &page.Snapshot{}
+		for written := range strings.SplitSeq(c.names, ",") {
+			item := protocol.Item{Role: "textbox", Type: "text", Name: written}
+			if name, isButton := strings.CutSuffix(written, "!"); isButton {
+				item = protocol.Item{Role: "button", Name: name, State: protocol.Submits}
+			}
+			snapshot.Elements = append(snapshot.Elements, &page.Element{Item: item, In: form})
+		}
+		if got := IsHarmless(step.Step{Action: step.Press, Value: "Enter"}, snapshot.Elements[0], snapshot); got != c.harmless {
+			t.Errorf("%s: harmless is %v", c.names, got)
 		}
 	}
 }

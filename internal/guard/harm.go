@@ -12,92 +12,128 @@ import (
 	"errand/internal/words"
 )
 
-// Step asks before a step that may send, pay, delete or upload: any that is not plainly harmless.
+// Step asks before a step that may send, pay, delete or upload, which is any that is not plainly harmless,
+// and before one that carries text to another site.
 // e is the step's element or, for a key, the one that has the focus. It may be nil.
 func (g *Guard) Step(ctx context.Context, s step.Step, e *page.Element, snapshot *page.Snapshot) error {
+	if err := g.carry(ctx, s, e, snapshot); err != nil {
+		return err
+	}
 	if IsHarmless(s, e, snapshot) || (g.allSteps && s.Action != step.Upload) {
 		return nil
 	}
-	text := s.String()
-	question := fmt.Sprintf("%s%s on %s?", strings.ToUpper(text[:1]), text[1:], SiteOf(snapshot.URL))
-	choice, err := g.approve(ctx, question, false, "Allow", "Allow all in this task")
+	choice, err := g.approve(ctx, fmt.Sprintf("%s on %s?", sentence(s), SiteOf(snapshot.URL)), false, "Allow", "Allow all in this task")
 	g.allSteps = g.allSteps || (err == nil && choice == 1)
 	return err
 }
 
-// IsHarmless reports whether a step can be taken without asking. e is its target, or nil.
+func sentence(s step.Step) string {
+	text := s.String()
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// IsHarmless reports whether a step only shows something, moves about, or fills in what is yet to be sent.
+// e is its target, or nil.
 func IsHarmless(s step.Step, e *page.Element, snapshot *page.Snapshot) bool {
 	switch s.Action {
 	case step.Upload, step.Drag:
 		return false
 	case step.Press:
-		key, _ := page.ParseKey(s.Value)
-		moves := strings.HasPrefix(key.Key, "Arrow") || strings.HasPrefix(key.Key, "Page") || slices.Contains([]string{"Tab", "Escape", "Home", "End"}, key.Key)
-		if moves || e == nil {
-			return moves
-		}
-		if e.IsTypable() {
-			return key.Key != "Enter" || IsSearchBox(e)
-		}
-		return (key.Key == "Enter" || key.Key == " ") && isHarmlessClick(e, snapshot)
+		return isHarmlessKey(s.Value, e, snapshot)
 	case step.Click, step.DoubleClick, step.Check, step.Uncheck:
-		return isHarmlessClick(e, snapshot)
+		return e != nil && isHarmlessClick(e, snapshot)
+	case step.Type:
+		return e == nil || e.Type != "select" || isHarmlessOption(s.Value, e, snapshot)
 	case step.Select:
-		// A custom list is opened by a click, so the target must really be a list.
-		return !words.Class("weighty").Occurs(words.Split(s.Value)) && (e.IsField() || isHarmlessClick(e, snapshot))
+		return e != nil && isHarmlessOption(s.Value, e, snapshot)
 	}
 	return true
 }
 
-// isHarmlessClick goes by what an element is, so that an icon or a foreign word asks first.
-func isHarmlessClick(e *page.Element, snapshot *page.Snapshot) bool {
-	name := words.Split(e.Title())
-	switch {
-	case e.IsField():
-		return true
-	case len(name) <= 5 && isWeighty(append(name, words.OfMarkup(e.Hint+" "+pathOf(e.Href))...)):
+func isHarmlessOption(option string, e *page.Element, snapshot *page.Snapshot) bool {
+	if isCommand(option) {
 		return false
-	case e.Is(protocol.Submits):
-		return isSearchForm(e, snapshot)
-	case e.Role == "link" && (strings.HasPrefix(e.Href, "http") || strings.HasPrefix(e.Href, "file")) && !strings.HasSuffix(e.Href, "#"):
+	}
+	if !e.IsField() {
+		// A custom list is opened by a click, so the target must really be a list.
+		return isHarmlessClick(e, snapshot)
+	}
+	return e.IsTypable() || isHarmlessChoice(e, snapshot)
+}
+
+func isHarmlessKey(written string, e *page.Element, snapshot *page.Snapshot) bool {
+	const shift = 8
+	key, _ := page.ParseKey(written)
+	moves := strings.HasPrefix(key.Key, "Arrow") || strings.HasPrefix(key.Key, "Page") || key.Key == "Home" || key.Key == "End"
+	switch {
+	case key.Key == "Tab" || key.Key == "Escape":
 		return true
-	case e.Role == "tab", e.Role == "option", e.Role == "treeitem", e.Is(protocol.Expanded | protocol.Collapsed):
+	case e == nil:
+		return moves
+	case moves:
+		// On these, moving is choosing.
+		return (e.Type != "select" && e.Role != "radio") || isHarmlessChoice(e, snapshot)
+	case !e.IsTypable():
+		return (key.Key == "Enter" || key.Key == " ") && isHarmlessClick(e, snapshot)
+	case key.Key == "Enter":
+		return entersASearch(e, snapshot)
+	}
+	// Shortcuts other than those for editing may save or send.
+	return key.Modifiers&^shift == 0 || slices.Contains([]string{"a", "c", "v", "x", "y", "z", "backspace", "delete"}, strings.ToLower(key.Key))
+}
+
+// isHarmlessClick goes first by what an element is, so that an unknown icon or a foreign word asks.
+func isHarmlessClick(e *page.Element, snapshot *page.Snapshot) bool {
+	switch {
+	case e.IsField(), e.Role == "tab" && !e.Is(protocol.Submits):
 		return true
 	case e.IsToggle():
-		// Outside a form, a switch takes effect at once.
-		return e.Within("form") != nil
+		return isHarmlessChoice(e, snapshot)
+	case e.Is(protocol.Submits):
+		return submitsASearch(e, snapshot)
+	case dismisses(e):
+		return true
+	case isNamedToAct(e), e.Within("alertdialog") != nil && !e.Is(protocol.Expanded|protocol.Collapsed):
+		return false
+	case leadsToAPage(e):
+		return !isAddressToAct(e.Href)
+	case e.Role == "option", e.Role == "treeitem", e.Is(protocol.Expanded | protocol.Collapsed):
+		return true
 	}
-	// In a dialog, even "Next" or "Go" may confirm something.
-	return len(name) > 0 && e.Within("alertdialog") == nil && !slices.ContainsFunc(name, func(word string) bool {
-		return !words.Class("harmless").Has(word) && !words.Filler.Has(word)
-	})
+	return isNamedToShow(e, snapshot)
 }
 
-func pathOf(href string) string {
-	_, path, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(href, "https://"), "http://"), "/")
-	return path
+func leadsToAPage(e *page.Element) bool {
+	return (e.Role == "link" || e.Role == "menuitem") && (strings.HasPrefix(e.Href, "http") || strings.HasPrefix(e.Href, "file")) &&
+		!strings.HasSuffix(e.Href, "#") && !strings.HasSuffix(e.Href, "#!")
 }
 
-func isWeighty(texts []string) bool {
-	return words.Class("weighty").Occurs(texts) || words.Means(texts, "delete") || words.Means(texts, "log out")
-}
-
-// IsSearchBox reports whether a field is a site's search.
-func IsSearchBox(e *page.Element) bool {
-	return e.IsTypable() && e.Type != "password" && (e.Role == "searchbox" || e.Within("search") != nil ||
-		words.Means(append(words.Split(e.Name+" "+e.Shown), words.OfMarkup(e.Hint)...), "search"))
-}
-
-// isSearchForm reports whether a button's form has a search box, and nothing else to type in.
-func isSearchForm(button *page.Element, snapshot *page.Snapshot) bool {
-	form, found := button.Within("form", "search"), false
-	for _, e := range snapshot.Elements {
-		if form != nil && e.IsTypable() && e.Within("form", "search") == form {
-			if !IsSearchBox(e) && !words.Means(words.Split(button.Name), "search") {
-				return false
-			}
-			found = true
+// isHarmlessChoice reports whether a toggle or a list does nothing until a button is pressed, or only changes the view.
+// Any other is a setting that takes effect at once.
+func isHarmlessChoice(e *page.Element, snapshot *page.Snapshot) bool {
+	if form := e.Within("form"); form != nil && slices.ContainsFunc(snapshot.Elements, func(other *page.Element) bool {
+		return other.Is(protocol.Submits) && other.Within("form") == form
+	}) {
+		return true
+	}
+	if class("views").occurs(words.Split(e.Title())) || liesIn(e, "views") || e.Within("search") != nil {
+		return !isCommand(e.Title())
+	}
+	// Many applications build forms without the element. Their button still comes before the next heading.
+	for _, next := range snapshot.Elements[min(e.Index+1, len(snapshot.Elements)):] {
+		if e.Role == "switch" || next.Role == "heading" || (next.Role == "button" && !next.Is(protocol.Expanded|protocol.Collapsed) && !class("cancels").is(words.Split(next.Name))) {
+			return e.Role != "switch" && next.Role == "button" && class("commits").prefix(words.Split(next.Name)) > 0
 		}
 	}
-	return found
+	return false
+}
+
+// liesIn reports whether the markup of an element, or the name or markup of a container of it, has a phrase of the class.
+func liesIn(e *page.Element, c class) bool {
+	for scope := range e.Scopes() {
+		if c.occurs(words.Split(scope.Name)) || c.occurs(words.OfMarkup(scope.Hint)) {
+			return true
+		}
+	}
+	return c.occurs(words.OfMarkup(e.Hint))
 }
