@@ -16,7 +16,7 @@ var stuck = pages{
 	"/dead": `<ul><li>Okafor <button>Edit</button><li>Sato <button>Edit</button></ul> <nav aria-label=Pagination><button onclick="log.push('next')">Next</button></nav>`,
 	"/endless": `<ul><li>Okafor <button>Edit</button><li>Sato <button>Edit</button></ul> <p id=at>Page 1</p>
 		<nav aria-label=Pagination><button onclick="at.textContent = 'Page ' + (log.push('next') + 1)">Next</button></nav>`,
-	"/save": `<form onsubmit="event.preventDefault(); log.push('save'); setTimeout(() => said.textContent = 'Error: your changes could not be saved', 50)">
+	"/save": `<form onsubmit="event.preventDefault(); log.push('save'); said.textContent = 'Error: your changes could not be saved'">
 		<label>Nickname <input></label> <button>Save</button></form> <p id=said role=alert></p>`,
 }
 
