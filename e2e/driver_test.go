@@ -73,6 +73,7 @@ func (p *panel) text(t *testing.T, selector string) string {
 }
 
 // finish answers each question with the button at a CSS position, and returns the outcome and the questions.
+// A question that wants words ends the task.
 func (p *panel) finish(t *testing.T, button string) (protocol.Outcome, string) {
 	t.Helper()
 	var questions []string
@@ -84,7 +85,11 @@ func (p *panel) finish(t *testing.T, button string) (protocol.Outcome, string) {
 		}
 		question := p.text(t, ".question p")
 		questions = append(questions, question)
-		p.click(t, ".question button:"+button)
+		if p.text(t, ".question form") != "" {
+			p.click(t, ".question button:"+refuse)
+		} else {
+			p.click(t, ".question button:"+button)
+		}
 		check(t, p.Until(fmt.Sprintf(`document.querySelector(".question p")?.textContent !== %q`, question)))
 	}
 }

@@ -79,7 +79,8 @@ type prompt struct {
 
 // ref is the number under which the prompt shows an element.
 func (p prompt) ref(name string) string {
-	return regexp.MustCompile(`\[(\d+)\] \w+ "` + name + `"`).FindStringSubmatch(p.User)[1]
+	_, shown, _ := strings.Cut(p.User, "<page>")
+	return regexp.MustCompile(`\[(\d+)\] \w+ "` + name + `"`).FindStringSubmatch(shown)[1]
 }
 
 func (p *panel) useTestLanguageModel(t *testing.T, availability string) {

@@ -3,6 +3,7 @@ import type { StepReport } from "../protocol.ts";
 import { DownloadBar, Message } from "./parts.tsx";
 import { QuestionView } from "./Question.tsx";
 import type { Turn } from "./tasks.ts";
+import { TraceView } from "./Trace.tsx";
 
 const marks: Record<string, string> = { running: "…", done: "✓", failed: "✕" };
 const verdicts: Record<string, string> = { done: "Done", failed: "Not done", needs_user: "Needs you", stopped: "Stopped" };
@@ -22,11 +23,13 @@ export function TurnView({ turn }: { turn: Turn }): JSX.Element {
   return (
     <article class="turn" data-status={outcome?.status ?? "running"}>
       <p class="request">{turn.text}</p>
+      {turn.answered.map((line: string, index: number): JSX.Element => <small key={index} class="answered">{line}</small>)}
       {turn.steps.length > 0 && <ol>{turn.steps.map((step: StepReport): JSX.Element => <Step key={step.number} step={step} />)}</ol>}
       {turn.download && <DownloadBar download={turn.download} />}
       {turn.thinking && <p class="thinking" aria-hidden="true">{turn.thinking}</p>}
       {question && <QuestionView key={question.text} question={question} />}
       {outcome && <p class={`outcome ${outcome.status}`}><strong>{verdicts[outcome.status]}.</strong> <Message text={outcome.answer} /></p>}
+      {outcome?.trace && <TraceView id={outcome.trace} />}
     </article>
   );
 }

@@ -12,6 +12,8 @@ export interface Turn {
   text: string;
   steps: protocol.StepReport[];
   thinking: string;
+  /** The questions that were answered in words, each with its answer. */
+  answered: string[];
   download?: protocol.Download;
   question?: Asked;
   outcome?: Pick<protocol.Outcome, "status" | "answer" | "trace">;
@@ -62,11 +64,16 @@ export function useTasks(mayHaveNano: boolean): Tasks {
     const update = (change: (turn: Turn) => Partial<Turn>): void => {
       setTurns((all: Turn[]): Turn[] => all.map((turn: Turn): Turn => (turn.id === id ? { ...turn, ...change(turn) } : turn)));
     };
-    setTurns((all: Turn[]): Turn[] => [...all, { id, text, steps: [], thinking: "" }]);
+    setTurns((all: Turn[]): Turn[] => [...all, { id, text, steps: [], answered: [], thinking: "" }]);
     askers.set(id, (question: protocol.Question | protocol.OpenQuestion, withdrawn: AbortSignal): Promise<Answer> => {
       const { promise, resolve: answer } = Promise.withResolvers<Answer>();
       withdrawn.addEventListener("abort", (): void => { answer(undefined); });
       update((): Partial<Turn> => ({ question: { ...question, answer }, thinking: "" }));
+      void promise.then((given: Answer): void => {
+        if (typeof given !== "string") return;
+        const shown = "secret" in question && question.secret ? "••••" : given;
+        update((turn: Turn): Partial<Turn> => ({ answered: [...turn.answered, `${question.text} ${shown}`] }));
+      });
       return promise.finally((): void => { update((): Partial<Turn> => ({ question: undefined })); });
     });
     const onProgress = (event: protocol.Event): void => {

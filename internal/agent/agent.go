@@ -17,6 +17,7 @@ import (
 	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/tool"
+	"errand/internal/trace"
 )
 
 const (
@@ -61,13 +62,16 @@ type Agent struct {
 // run is one task.
 type run struct {
 	*Agent
-	request string
-	chat    *Conversation
-	clock   *clock
-	// answers has a line for each question that the user answered.
-	answers []string
-	plan    *plan.Plan
-	outcome protocol.Outcome
+	request  string
+	chat     *Conversation
+	clock    *clock
+	recorder *trace.Recorder
+	// sites are those that the task has been on.
+	sites []string
+	// answers has a line for each question that the user answered, and ownWords their part of it.
+	ownWords, answers []string
+	plan              *plan.Plan
+	outcome           protocol.Outcome
 	// ledger has a line for each step, for the model's prompt.
 	ledger []string
 	// written holds the steps that put a value in a field, to be read back at the end.
@@ -106,12 +110,14 @@ func (a *Agent) Run(ctx context.Context, request string) protocol.Outcome {
 		r.outcome.Status, answer = protocol.StatusFailed, Sentence(err)
 	}
 	r.outcome.Answer = a.Session.Guard.Secrets.Hide(answer)
+	r.visit()
 	r.chat.close(r)
+	r.saveTrace(ctx)
 	return r.outcome
 }
 
 func (a *Agent) newRun(request string) *run {
-	return &run{Agent: a, request: strings.TrimSpace(request), chat: cmp.Or(a.Conversation, &Conversation{})}
+	return &run{Agent: a, request: strings.TrimSpace(request), chat: cmp.Or(a.Conversation, &Conversation{}), recorder: trace.Begin(request)}
 }
 
 // Sentence writes an error for people.
@@ -159,6 +165,7 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 	}
 	report := protocol.StepReport{Number: r.outcome.Steps + 1, Decider: decider, State: protocol.StepRunning}
 	started := false
+	r.visit()
 	// An address in the user's own request is theirs, whoever found it there.
 	byUser := decider == byCommand || decider == byUser || (decider == byPlanner && s.Action == step.Open)
 	result, err := r.Session.Do(ctx, s, tool.Options{ByUser: byUser, Settle: true, OnStart: func(description string) {
@@ -172,6 +179,7 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 		return err
 	}
 	r.outcome.Steps++
+	r.visit()
 	report.State, report.Note = protocol.StepDone, result.Notes
 	line := result.Description
 	if err != nil {

@@ -33,6 +33,7 @@ func (r *run) askText(ctx context.Context, question string) (string, error) {
 	if r.chat.hear(r.Session.Guard, answer); isSecret && secrets.Hide(answer) == answer {
 		secrets.Add(answer)
 	}
+	r.ownWords = append(r.ownWords, answer)
 	r.answers = append(r.answers, question+" "+answer)
 	return answer, nil
 }

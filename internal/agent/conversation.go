@@ -34,9 +34,11 @@ type Conversation struct {
 	filled  []filling
 	remains []string
 
-	plan      *plan.Plan
-	secrets   guard.Secrets
-	addresses []string
+	plan    *plan.Plan
+	secrets guard.Secrets
+	// secretSites has, for each reference, the sites of the tasks in which the user gave it.
+	secretSites map[string][]string
+	addresses   []string
 	// pages has the text of the latest pages that a model was shown.
 	pages []string
 }
@@ -83,6 +85,12 @@ func (c *Conversation) close(r *run) {
 		return
 	}
 	c.plan, c.secrets = r.plan, r.Session.Guard.Secrets
+	if c.secretSites == nil {
+		c.secretSites = map[string][]string{}
+	}
+	for _, name := range r.ownSecrets() {
+		c.secretSites[name] = append(c.secretSites[name], r.sites...)
+	}
 	for _, item := range r.plan.Checklist() {
 		c.remains = slices.DeleteFunc(c.remains, func(text string) bool { return text == item.Text })
 		if !item.Done && r.outcome.Status != protocol.StatusDone {

@@ -15,6 +15,7 @@ import (
 	"errand/internal/model"
 	"errand/internal/protocol"
 	"errand/internal/store"
+	"errand/internal/trace"
 	"errand/internal/wire"
 	"errand/manifest"
 )
@@ -39,6 +40,10 @@ func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	handle(h, protocol.MethodPrepare, h.prepare)
 	handle(h, protocol.MethodRun, h.run)
 	handle(h, protocol.MethodEndChat, h.endChat)
+	handle(h, protocol.MethodTrace, func(ctx context.Context, id int64, _ func(any)) (string, error) {
+		loaded, err := trace.Load(ctx, h.store.Load(), id)
+		return loaded.Text(true), err
+	})
 	handle(h, protocol.MethodGetSettings, func(ctx context.Context, _ any, _ func(any)) (protocol.Settings, error) {
 		return h.store.Load().Settings(ctx)
 	})
