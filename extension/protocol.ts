@@ -109,6 +109,7 @@ export const Suggests = 4096;
 export const Multiple = 8192;
 export const Titled = 16384;
 export const Hidden = 32768;
+export const Edited = 65536;
 
 export interface Scope {
   parent: number;

@@ -46,6 +46,8 @@ function describeField(element: HTMLInputElement | HTMLTextAreaElement, item: De
   if (element instanceof HTMLInputElement && element.files) item.value = Array.from(element.files, (file: File): string => file.name).join(", ");
   if (!fieldRoles.has(item.role)) return;
   item.value = element.value;
+  // Frameworks keep the attribute in step with the value, so only a field of a plain form can be told to be untouched.
+  if (item.value && (item.value !== element.defaultValue || !element.form?.hasAttribute("method"))) item.state |= protocol.Edited;
   item.shown = squeeze(element.placeholder);
   item.hint = `${item.hint ?? ""} ${element.autocomplete.replace(/^(on|off)$/, "")}`.trim();
   if (item.role === "combobox" && !element.hasAttribute("list")) item.state |= protocol.Suggests;

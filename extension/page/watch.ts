@@ -86,8 +86,14 @@ export async function change(limit: number): Promise<boolean> {
   return changed || nextChange(limit);
 }
 
+/** A pane that fades or slides is swapped in only when that ends. A hidden tab's transitions do not run. */
+function isUnfolding(): boolean {
+  return !document.hidden && document.getAnimations().some((each: Animation): boolean =>
+    each instanceof CSSTransition && each.playState === "running" && /^(opacity|height|max-height)$/.test(each.transitionProperty));
+}
+
 /** Waits until nothing has changed for a moment, or for the limit on a page that never rests. */
 export async function quiet({ moment, limit }: { moment: number; limit: number }): Promise<void> {
   const deadline = performance.now() + limit;
-  while ((await nextChange(moment)) && performance.now() < deadline);
+  while (((await nextChange(moment)) || isUnfolding()) && performance.now() < deadline);
 }

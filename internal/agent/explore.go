@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"errand/internal/find"
@@ -12,77 +13,79 @@ import (
 	"errand/internal/plan"
 	"errand/internal/protocol"
 	"errand/internal/step"
-	"errand/internal/view"
 )
 
 const (
-	// maxMoves bounds the looking that one goal may take.
+	// maxMoves bounds the unfolding that one goal may take on one page.
 	maxMoves = 8
 	// unfoldLimit is how long a section or menu may take to open.
 	unfoldLimit = 450 * time.Millisecond
 )
 
-// explore looks for a goal's target where the page has put it out of view: behind a tab, a folded section
-// or a menu, or on a later page of a list. If it is nowhere, the decision stands.
-func (r *run) explore(ctx context.Context, decision plan.Decision) (plan.Decision, error) {
+// unfold looks for a goal's target where the page has put it out of view: behind a tab, a folded section
+// or a menu. If it is nowhere, the decision stands.
+func (r *run) unfold(ctx context.Context, decision plan.Decision) (plan.Decision, error) {
 	var tried []step.Step
 	for range maxMoves {
-		move, ok, err := r.nextMove(ctx, tried)
-		if err != nil || !ok {
+		folded, moves, err := r.foldedAway(ctx)
+		if err != nil || folded.Element == nil {
 			return decision, err
 		}
-		before := r.Session.Latest()
-		err = r.do(ctx, move, byPlanner)
+		if moves = slices.DeleteFunc(moves, func(s step.Step) bool { return slices.Contains(tried, s) }); len(moves) == 0 {
+			return r.byAddress(folded, decision), nil
+		}
+		tried = append(tried, moves[0])
+		err = r.do(ctx, moves[0], byPlanner)
 		if _, isFailure := errors.AsType[*page.Failure](err); err != nil && !isFailure {
 			return decision, err
 		}
 		if decision, err = r.decideWithin(ctx, unfoldLimit); err != nil || decision.Found() {
 			return decision, err
 		}
-		index, err := r.Session.See(ctx)
-		if err != nil {
-			return decision, err
-		}
-		// A pager that turns may be used again.
-		if next, isPager := plan.NextPage(index); !isPager || next != move || view.Compare(before, index.Snapshot).IsEmpty() {
-			tried = append(tried, move)
-		}
 	}
 	return decision, nil
 }
 
-func (r *run) nextMove(ctx context.Context, tried []step.Step) (move step.Step, ok bool, err error) {
+// foldedAway returns the step that the planner would take if all were in view, and the moves that may show its element.
+func (r *run) foldedAway(ctx context.Context) (plan.Proposal, []step.Step, error) {
 	current, err := r.Session.Current(ctx)
 	if err != nil {
-		return move, false, err
+		return plan.Proposal{}, nil, err
 	}
 	all, err := current.SnapshotWithHidden(ctx)
-	if err != nil {
-		return move, false, err
+	if err != nil || !slices.ContainsFunc(all.Elements, func(e *page.Element) bool { return e.Is(protocol.Hidden) }) {
+		return plan.Proposal{}, nil, err
 	}
-	folded, err := r.plan.Next(ctx, find.NewIndex(all, r.Session.Embedder))
-	if err != nil {
-		return move, false, err
+	folded, err := r.plan.Peek(ctx, find.NewIndex(all, r.Session.Embedder))
+	if err != nil || !folded.Found() || len(folded.Proposals) == 0 {
+		return plan.Proposal{}, nil, err
 	}
-	var moves []step.Step
-	if folded.Found() && folded.Proposals[0].Element != nil && folded.Proposals[0].Element.Is(protocol.Hidden) {
-		moves = plan.Openers(all, folded.Proposals[0].Element)
+	best := folded.Proposals[0]
+	if best.Element == nil || !best.Element.Is(protocol.Hidden) {
+		return plan.Proposal{}, nil, nil
 	}
-	index, err := r.Session.See(ctx)
-	if err != nil {
-		return move, false, err
-	}
-	// Turning the page would lose what has been typed.
-	if next, isPager := plan.NextPage(index); isPager && !hasUnsavedInput(index.Snapshot) {
-		moves = append(moves, next)
-	}
-	moves = slices.DeleteFunc(moves, func(s step.Step) bool { return slices.Contains(tried, s) })
-	if len(moves) == 0 {
-		return move, false, nil
-	}
-	return moves[0], true, nil
+	return best, plan.Openers(all, best.Element), nil
 }
 
-func hasUnsavedInput(snapshot *page.Snapshot) bool {
-	return slices.ContainsFunc(snapshot.Elements, func(e *page.Element) bool { return e.IsTypable() && e.Value != "" && !guard.IsSearchBox(e) })
+// byAddress follows a plain link of this site whose menu will not open.
+func (r *run) byAddress(folded plan.Proposal, decision plan.Decision) plan.Decision {
+	link := folded.Element
+	if link.Role != "link" || strings.Contains(link.Href, "#") || guard.SiteOf(link.Href) != guard.SiteOf(link.Origin) || !guard.IsHarmless(folded.Step, link, link.Snapshot()) {
+		return decision
+	}
+	folded.Step = step.Step{Action: step.Open, Value: link.Href}
+	return plan.Decision{Proposals: []plan.Proposal{folded}, Sure: true}
+}
+
+// detour takes the planner's likeliest move to another page: a search, the next page of a list, a section of the site.
+func (r *run) detour(ctx context.Context, decision plan.Decision) (plan.Decision, error) {
+	index, err := r.Session.See(ctx)
+	if err != nil {
+		return decision, err
+	}
+	moves, err := r.plan.Detours(ctx, index)
+	if len(moves) == 0 {
+		return decision, err
+	}
+	return plan.Decision{Proposals: moves, Sure: true}, err
 }

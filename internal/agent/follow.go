@@ -59,6 +59,8 @@ func (r *run) nextGoal(ctx context.Context) (answer string, err error) {
 	switch {
 	case err != nil:
 		return "", err
+	case decision.Met:
+		return "", nil
 	case decision.Sure:
 		return "", r.take(ctx, decision.Proposals[0], byPlanner)
 	case r.Model != nil:
@@ -67,14 +69,22 @@ func (r *run) nextGoal(ctx context.Context) (answer string, err error) {
 	return "", r.offer(ctx, decision)
 }
 
-// decide asks the planner. A target that is not in view is waited for, then looked for.
+// decide asks the planner. A target that is not in view is looked for, on this page and then on others, and last waited for.
 func (r *run) decide(ctx context.Context) (plan.Decision, error) {
+	wait := func(limit time.Duration) func(context.Context, plan.Decision) (plan.Decision, error) {
+		return func(ctx context.Context, _ plan.Decision) (plan.Decision, error) { return r.decideWithin(ctx, limit) }
+	}
 	limit := patience
 	if r.outcome.Steps == 0 {
 		limit /= 4
 	}
-	decision, err := r.decideWithin(ctx, limit)
-	for _, look := range []func(context.Context, plan.Decision) (plan.Decision, error){r.elsewhere, r.explore} {
+	// What a click brings up on the same page may come on a timer. A page that has just loaded is there.
+	brief := limit
+	if r.lastAction == "" || r.last.Moved {
+		brief = 0
+	}
+	decision, err := r.decideWithin(ctx, 0)
+	for _, look := range []func(context.Context, plan.Decision) (plan.Decision, error){r.elsewhere, r.unfold, wait(brief / 2), r.detour, wait(limit - brief/2), r.elsewhere} {
 		if err == nil && !decision.Found() {
 			decision, err = look(ctx, decision)
 		}
@@ -90,7 +100,7 @@ func (r *run) decideWithin(ctx context.Context, limit time.Duration) (plan.Decis
 			return plan.Decision{}, err
 		}
 		decision, err := r.plan.Next(ctx, index)
-		if err != nil || decision.Found() || time.Now().After(deadline) {
+		if err != nil || decision.Found() || !time.Now().Before(deadline) {
 			return decision, err
 		}
 		if changed, err := r.awaitPage(ctx, time.Until(deadline)); err != nil || !changed {
@@ -102,8 +112,8 @@ func (r *run) decideWithin(ctx context.Context, limit time.Duration) (plan.Decis
 // elsewhere looks for the goal in the task's other tabs, such as a sign-in pop-up. If it is in none, the decision stands.
 func (r *run) elsewhere(ctx context.Context, decision plan.Decision) (plan.Decision, error) {
 	_, err := r.Session.TryOtherTabs(ctx, func(index *find.Index) bool {
-		there, err := r.plan.Next(ctx, index)
-		if err == nil && there.Sure {
+		there, err := r.plan.Peek(ctx, index)
+		if err == nil && there.Sure && !there.Met {
 			decision = there
 		}
 		return decision.Sure

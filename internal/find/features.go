@@ -2,8 +2,9 @@ package find
 
 import (
 	_ "embed"
-	"encoding/json"
 	"sync"
+
+	"errand/internal/score"
 )
 
 // The features of a match, each from 0 to 1. A score is their weighted sum.
@@ -62,32 +63,12 @@ var Weights = sync.OnceValue(func() *Features { return ParseWeights(weightsJSON)
 
 // ParseWeights reads weights by feature name.
 func ParseWeights(data []byte) *Features {
-	var named map[string]float64
-	if err := json.Unmarshal(data, &named); err != nil {
-		panic(err)
-	}
-	var weights Features
-	for i, name := range FeatureNames {
-		weights[i] = named[name]
-	}
-	return &weights
+	return (*Features)(score.Weights(data, FeatureNames[:]))
 }
 
 // Score weighs the features.
-func (f *Features) Score(weights *Features) float64 { return f.sum(weights, featureCount) }
+func (f *Features) Score(weights *Features) float64 { return score.Sum(f[:], weights[:]) }
 
-func (f *Features) evidence() float64 { return f.sum(Weights(), fRepeat) }
+func (f *Features) evidence() float64 { return score.Sum(f[:fRepeat], Weights()[:]) }
 
-func (f *Features) sum(weights *Features, count int) (total float64) {
-	for i, value := range f[:count] {
-		total += value * weights[i]
-	}
-	return total
-}
-
-func flag(set bool) float64 {
-	if set {
-		return 1
-	}
-	return 0
-}
+func flag(set bool) float64 { return score.Flag(set) }

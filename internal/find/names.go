@@ -22,6 +22,7 @@ type search struct {
 	own [][]float64
 	// hasHead is set when some control has a word of the part that names the target.
 	hasHead bool
+	counted int
 }
 
 func newSearch(x *Index, q *query) *search {

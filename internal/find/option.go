@@ -11,6 +11,9 @@ import (
 	"errand/internal/words"
 )
 
+// Wildcard stands for the middle of an option, as in "New…land". Of the options that fit, the first is taken.
+const Wildcard = "…"
+
 // Among returns the index of the one option that text names, or -1.
 // It is stricter than a search of elements, since a near miss would be a wrong value.
 func Among(ctx context.Context, embedder *embed.Embedder, options []string, text string) (int, error) {
@@ -21,6 +24,11 @@ func Among(ctx context.Context, embedder *embed.Embedder, options []string, text
 		func(option string) bool {
 			return folded != "" && strings.TrimLeft(words.Fold(option), "0") == strings.TrimLeft(folded, "0") && option != ""
 		},
+	}
+	if start, end, isPattern := strings.Cut(strings.ToLower(text), Wildcard); isPattern && !slices.Contains(options, text) {
+		return slices.IndexFunc(options, func(option string) bool {
+			return strings.HasPrefix(strings.ToLower(option), start) && strings.HasSuffix(strings.ToLower(option), end)
+		}), nil
 	}
 	for _, test := range tests {
 		if i := slices.IndexFunc(options, test); i >= 0 {

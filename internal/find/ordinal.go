@@ -39,6 +39,7 @@ func (s *search) markNth(matches []*Match, anchors []anchor) bool {
 		position = len(series) - 1
 	}
 	if position < 0 || position >= len(series) {
+		s.counted = len(series)
 		return false
 	}
 	series[position].Features[fNth] = 1
@@ -112,7 +113,7 @@ func (s *search) mainList(matches []*Match, anchors []anchor) (best []*Match) {
 	for _, m := range matches {
 		k := key{m.Shape, m.Within("list", "table", "grid", "listbox", "navigation", "main")}
 		// An entry often links to one address several times.
-		if group := groups[k]; KindOf(m.Element)&pressing != 0 && m.Title() != "" && (len(group) == 0 || !equivalent(group[len(group)-1].Element, m.Element)) {
+		if group := groups[k]; KindOf(m.Element)&pressing != 0 && m.Title() != "" && (len(group) == 0 || !Equivalent(group[len(group)-1].Element, m.Element)) {
 			if groups[k] = append(group, m); len(group) == 0 {
 				order = append(order, k)
 			}

@@ -40,12 +40,15 @@ type Match struct {
 	// Probability is the calibrated chance that this element, or one that does the same, is meant.
 	Probability float64
 	similarity  float64
+	isTied      bool
 }
 
 // Result holds the best matches first.
 type Result struct {
 	Matches []*Match
 	Verdict Verdict
+	// Counted is how many elements there are to count, where an ordinal asks for more.
+	Counted int
 }
 
 // Best returns the first match's element, or nil.
@@ -56,18 +59,28 @@ func (r Result) Best() *page.Element {
 	return r.Matches[0].Element
 }
 
+// Alike returns the best match's element and those that fit as well.
+func (r Result) Alike() (elements []*page.Element) {
+	for i, m := range r.Matches {
+		if i == 0 || m.isTied {
+			elements = append(elements, m.Element)
+		}
+	}
+	return elements
+}
+
 // IsLiteral reports whether the best match is named by the query word for word.
 func (r Result) IsLiteral() bool { return len(r.Matches) > 0 && r.Matches[0].Features[fLiteral] == 1 }
 
-// ByWords ranks the elements of the wanted sorts without the model.
-func (x *Index) ByWords(text string, want Kind) Result {
-	s, matches, exists := x.byWords(text, want)
+// ByWords ranks the elements of the wanted sorts without the model. The given words need not be found.
+func (x *Index) ByWords(text string, want Kind, given ...words.Word) Result {
+	s, matches, exists := x.byWords(text, want, given)
 	return s.judge(matches, exists)
 }
 
 // Search ranks the elements of the wanted sorts. It embeds only when words do not settle the matter.
 func (x *Index) Search(ctx context.Context, text string, want Kind) (Result, error) {
-	s, matches, exists := x.byWords(text, want)
+	s, matches, exists := x.byWords(text, want, nil)
 	if len(matches) > 0 && s.subject != "" && !isSettled(matches[0]) {
 		var err error
 		if matches, err = s.addMeaning(ctx, matches); err != nil {
@@ -82,8 +95,10 @@ func isSettled(m *Match) bool {
 	return f[fLiteral] == 1 || f[fNth] == 1 || (f[fExplained] > 0.8 && f[fHead] > 0.8 && f[fText]+f[fClashes] == 0)
 }
 
-func (x *Index) byWords(text string, want Kind) (s *search, matches []*Match, exists bool) {
-	s = newSearch(x, parse(text))
+func (x *Index) byWords(text string, want Kind, given []words.Word) (s *search, matches []*Match, exists bool) {
+	q := parse(text)
+	q.grant(given)
+	s = newSearch(x, q)
 	anchors, modal := s.anchors(), x.openModal()
 	all := make([]Match, len(x.entries))
 	for i := range x.entries {
@@ -187,13 +202,13 @@ func (s *search) addMeaning(ctx context.Context, matches []*Match) ([]*Match, er
 	return kept, nil
 }
 
-// equivalent reports whether two elements do the same: links to one address.
-func equivalent(a, b *page.Element) bool {
+// Equivalent reports whether two elements do the same: links to one address.
+func Equivalent(a, b *page.Element) bool {
 	return a == b || (a.Href == b.Href && strings.HasPrefix(a.Href, "http") && !strings.Contains(a.Href+" ", "# ") && !strings.HasSuffix(a.Href, "#!"))
 }
 
 func (s *search) judge(matches []*Match, exists bool) Result {
-	result := Result{Matches: matches[:min(len(matches), shortlist)]}
+	result := Result{Matches: matches[:min(len(matches), shortlist)], Counted: s.counted}
 	if len(matches) == 0 {
 		return result
 	}
@@ -206,11 +221,12 @@ func (s *search) judge(matches []*Match, exists bool) Result {
 	isTied := false
 	for _, m := range result.Matches {
 		for _, same := range result.Matches {
-			m.Probability += flag(equivalent(m.Element, same.Element)) * math.Exp(same.Score-best.Score) / total
+			m.Probability += flag(Equivalent(m.Element, same.Element)) * math.Exp(same.Score-best.Score) / total
 		}
 		// "The text field" fits every text field, whatever their markup happens to say.
 		isAlike := !s.asks(isAnywhere) && s.ordinal == 0 && len(s.regions) == 0 && best.Features[fWhole] < 0.9 && m.Features[fFits] == best.Features[fFits] && m.Features[fBehind] == 0
-		isTied = isTied || (!equivalent(m.Element, best.Element) && (isAlike || m.Features.evidence() > best.Features.evidence()-tieMargin))
+		m.isTied = !Equivalent(m.Element, best.Element) && (isAlike || m.Features.evidence() > best.Features.evidence()-tieMargin)
+		isTied = isTied || m.isTied
 	}
 	switch {
 	case !exists || nothing/total > max(best.Probability, 0.5) && !s.accountsFor(best):

@@ -29,7 +29,8 @@ type Element struct {
 	frame    *browser.Frame
 	document string
 	// ofSnapshot lets a replaced element be told from its twins later.
-	ofSnapshot *Snapshot
+	ofSnapshot    *Snapshot
+	foldedOptions []string
 }
 
 // Scope is a landmark, form, dialog, list or other container.
@@ -95,6 +96,14 @@ func (e *Element) Title() string {
 		}
 	}
 	return ""
+}
+
+// FoldedOptions are a list's options as words.Fold gives them, each with a space at either end.
+func (e *Element) FoldedOptions() []string {
+	for _, option := range e.Options[len(e.foldedOptions):] {
+		e.foldedOptions = append(e.foldedOptions, " "+words.Fold(option)+" ")
+	}
+	return e.foldedOptions
 }
 
 // Brief is the element's role and name, such as `button "Submit"`.

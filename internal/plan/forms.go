@@ -1,68 +1,131 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"errand/internal/find"
-	"errand/internal/guard"
 	"errand/internal/page"
 	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/words"
 )
 
-// withValues reads "log in with user ada and password x": fill the fields, then send their form.
-func (g *grounding) withValues(open goal) Decision {
-	if len(open.verb) == 0 {
-		return g.values(goal{intent: fill, body: open.body})
-	}
-	for i := range open.body {
-		n := open.body[i:].Prefix("link.with")
-		if n == 0 || i+n == len(open.body) {
-			continue
-		}
-		head := goal{intent: open.intent, verb: open.verb, body: open.body[:i], implied: true}
-		if decision := g.values(goal{intent: fill, body: open.body[i+n:]}); decision.Sure {
-			return decision.followedBy(head)
-		}
-		// The form may be behind a link of the same name. "Delete the row with…" must not become a bare Delete.
-		if opener := g.target(head); opener.Sure && !open.opened && len(parts(open.body[i+n:])) > 1 && opener.Proposals[0].Element.Role == "link" {
-			open.opened = true
-			return opener.followedBy(open)
-		}
-	}
-	return Decision{}
+// sendKind says how far a goal's verb reaches past the filling of its form.
+type sendKind int
+
+const (
+	neverSends sendKind = iota
+	// onlyConfirms answers an "Are you sure?" that follows a click.
+	onlyConfirms
+	// onlySaves presses Save where there is one: "change my name" means that, and never Send or Pay.
+	onlySaves
+	// movesOn goes to the form's next page, for the values that found no field.
+	movesOn
+	sends
+)
+
+func formOf(e *page.Element) *page.Scope { return e.Within("form", "search") }
+
+func (s *situation) implied(kind sendKind) goal {
+	return goal{intent: s.open.intent, verb: s.open.verb, body: s.open.body, sending: kind}
 }
 
-// formButton sends the form that was last filled, or the only one, when the goal asks for no more than that.
-func (g *grounding) formButton(open goal) Decision {
-	if !open.implied && (open.intent != submit || slices.ContainsFunc(words.Split(open.body.In(g.request)), func(word string) bool {
-		return !words.Filler.Has(word) && !words.Class("form").Has(word)
-	})) {
-		return Decision{}
+// sending adds the submit that the goal implies. It reports false if the form is not the one that the goal is about.
+func (s *situation) sending(r reading, goals []goal, isWhole bool) ([]goal, bool) {
+	field, verb := r.assignments[0].steps[0].Element, s.open.verb
+	isPursued := len(s.open.tried) > 0
+	switch {
+	case s.edits || s.attaches && (s.open.intent != enter || isPursued) || r.assignments[0].from < s.body:
+		return append(s.repeating(r, goals), s.implied(onlySaves)), isWhole || !isPursued || s.open.acted
+	case verb.Prefix("verb.detach") > 0:
+		return append(goals, s.implied(onlySaves)), isWhole && !slices.ContainsFunc(r.assignments, func(a *assignment) bool { return !a.steps[0].Element.IsToggle() })
+	case len(verb) == 0 || !s.creates && s.open.intent != named && s.open.intent != submit && s.open.intent != search:
+		if isPursued {
+			goals = append(goals, s.implied(onlySaves))
+		}
+		return goals, true
+	case !s.open.acted && !s.isFormFor(field, r):
+		return nil, false
+	case isWhole:
+		return append(s.repeating(r, goals), s.implied(sends)), true
 	}
-	var form *page.Scope
-	if field := g.lastField(); field != nil {
-		form = field.Within("form", "search")
-	}
-	var buttons []*page.Element
-	for _, e := range g.index.Elements {
-		if e.Is(protocol.Submits) && (e.Within("form", "search") == form || g.field == nil && e.Within("search") == nil) {
-			buttons = append(buttons, e)
+	var now, later []goal
+	for _, g := range s.repeating(r, goals) {
+		if g.decided != nil {
+			now = append(now, g)
+		} else {
+			later = append(later, goal{intent: fill, verb: verb, body: g.body, progress: progress{acted: true}, isDetail: true})
 		}
 	}
-	if len(buttons) > 1 {
-		for _, match := range g.search(g.text(open), find.Button, false).Matches {
-			if slices.Contains(buttons, match.Element) && match.Probability > 0.3 {
-				return sure(stepOn(match.Element, step.Click, ""))
+	return slices.Concat(now, []goal{s.implied(movesOn)}, later, []goal{s.implied(sends)}), true
+}
+
+// isFormFor reports whether a form does what the verb says, by its button or by its page's heading.
+func (s *situation) isFormFor(field *page.Element, r reading) bool {
+	if s.open.verb.Prefix("verb.narrow", "verb.apply") > 0 {
+		return true
+	}
+	isNamed := s.hasNamedButton(field)
+	if s.open.intent == search {
+		return isNamed && len(r.assignments) > 1
+	}
+	// A form that is still blank, and has the fields asked for, needs no other sign.
+	isBlank := !slices.ContainsFunc(r.assignments, func(a *assignment) bool { return a.steps[0].Element.IsTypable() && a.steps[0].Element.Value != "" })
+	hasOther := slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
+		return m.IsControl() && !m.IsField() && m.Whole >= words.Alike && s.namesVerb(m) && m.Href != s.index.URL
+	})
+	isLabelled := slices.ContainsFunc(r.assignments, func(a *assignment) bool { return a.features[fLabel] > 0.5 })
+	return isNamed || slices.Contains(s.isKnown[:s.body], true) && s.creates || s.creates && isBlank && !hasOther && isLabelled
+}
+
+// repeating gives "Confirm password" and the like the value of the field before them.
+func (s *situation) repeating(r reading, goals []goal) []goal {
+	for i := len(goals) - 1; i >= 0; i-- {
+		p := goals[i].decided
+		if p == nil || !p.Element.IsTypable() {
+			continue
+		}
+		after := s.index.Elements[p.Element.Index+1:]
+		if at := slices.IndexFunc(after, (*page.Element).IsField); at >= 0 {
+			next := after[at]
+			if name := words.Split(next.Title()); next.Type == p.Element.Type && words.Means(name, "confirm") && !r.writes(next) && (next.Is(protocol.Secret) || next.Type == "email") {
+				goals = slices.Insert(goals, i+1, goal{decided: new(stepOn(next, step.Type, p.Step.Value))})
 			}
 		}
 	}
-	decision := Decision{Sure: len(buttons) == 1, Tied: len(buttons) > 1}
-	for _, button := range buttons {
-		decision.Proposals = append(decision.Proposals, stepOn(button, step.Click, ""))
+	return goals
+}
+
+// send grounds an implied goal. It gives way to a later goal that fills the same form or sends it.
+func (s *situation) send() Decision {
+	field := s.lastField()
+	own := Decision{}
+	// A list that sends its own form has brought a new page.
+	if field != nil && s.isUnsent && (field.Origin == s.field.Origin || field.Type != "select") {
+		own = s.sender(field)
 	}
-	return decision
+	if len(s.goals) > 1 && s.goals[1].sending == neverSends && s.open.sending != movesOn {
+		later := s.groundAlone(s.goals[1:])
+		if e := later.target(); later.Sure && e != nil && (field == nil || !s.isUnsent || formOf(e) == formOf(field)) {
+			if (e.IsField() || e.IsToggle()) && !isSearchBox(e) && s.open.intent != search {
+				s.open.sending = max(s.open.sending, sends*sendKind(flag(s.creates)))
+				return later.followedBy(s.open).merging()
+			}
+			if e.Role == "button" && (e.Is(protocol.Submits) || e == own.target() || formOf(e) == nil && s.goals[1].intent == click) {
+				return Decision{Met: true}
+			}
+		}
+	}
+	switch {
+	case own.Found() && s.open.sending > onlyConfirms:
+		return own
+	case s.open.sending == onlyConfirms:
+		return s.confirmation()
+	case s.open.sending == sends && field != nil && s.isUnsent && (field.IsTypable() || s.open.verb.Prefix("verb.narrow") == 0):
+		return s.enterKey()
+	}
+	return Decision{Met: true}
 }
 
 func (g *grounding) lastField() *page.Element {
@@ -72,54 +135,111 @@ func (g *grounding) lastField() *page.Element {
 	return g.index.Successor(g.field)
 }
 
-// buttonBeside sends a search box that has no form.
-func (g *grounding) buttonBeside(goal) Decision {
-	if box, button := g.lastField(), g.search("search", find.Button, false); box != nil && button.Verdict == find.Sure && button.Best().Index == box.Index+1 {
-		return propose(button, step.Click, "")
+// sender finds the button that sends a field's form, or with no field the page's only form.
+func (s *situation) sender(field *page.Element) Decision {
+	var best []*page.Element
+	top := 0.0
+	for _, e := range s.index.Elements {
+		isInForm := field == nil && e.Is(protocol.Submits) && e.Within("search") == nil || field != nil && formOf(e) == formOf(field)
+		if !isInForm || find.KindOf(e)&find.Button == 0 || e.Is(protocol.Hidden) {
+			continue
+		}
+		merit := s.senderMerit(e, field)
+		if merit > top {
+			top, best = merit, nil
+		}
+		if merit == top && merit > 0 {
+			best = append(best, e)
+		}
 	}
-	return Decision{}
+	// Each row may have its own button, and a long form one at each end.
+	if len(best) > 1 && field != nil && best[0].IsTwin(best[1]) {
+		after := slices.IndexFunc(best, func(e *page.Element) bool { return e.Index > field.Index })
+		best = best[cmp.Or(after+1, len(best))-1:][:1]
+	}
+	return Decision{Proposals: stepsOn(best, step.Click, ""), Sure: len(best) == 1, Tied: len(best) > 1}
 }
 
-func (g *grounding) enterKey(goal) Decision {
-	if field := g.lastField(); field != nil && field.IsTypable() && field.Type != "textarea" {
+// senderMerit is 0 for a button that the goal cannot mean.
+func (s *situation) senderMerit(button, field *page.Element) float64 {
+	name := words.Split(button.Title())
+	if len(name) == 0 {
+		name = words.OfMarkup(button.Hint)
+	}
+	has := func(class words.Class) bool { return class.Occurs(name) }
+	isNamed := slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Element == button && s.namesVerb(m) && m.Whole > 0.45 })
+	saves := has("commit.save") || words.Means(name, "save")
+	switch {
+	case has("commit.never") && !(isNamed && len(name) == 1), s.open.sending == onlySaves && !saves && !isNamed && !s.isOnlySubmit(button), s.open.sending == movesOn && !has("commit.onward"):
+		return 0
+	case !button.Is(protocol.Submits) && !isNamed && !saves && !has("commit.send") && !has("commit.onward") && !words.Means(name, "submit"):
+		return 0
+	case field != nil && formOf(field) == nil && s.open.intent == search && button.Index != field.Index+1 && !isNamed:
+		return 0
+	}
+	return 4 + 4*flag(button.Is(protocol.Submits)) + 2*flag(isNamed) + 1.5*flag(saves) + flag(has("commit.send")) - min(1, float64(len(name))/5)
+}
+
+// isOnlySubmit reports whether a button is all that a form has, where the planner itself opened that form to change something.
+func (s *situation) isOnlySubmit(button *page.Element) bool {
+	return s.hasTravelled && button.Is(protocol.Submits) && !words.Class("weighty").Occurs(words.Split(button.Title())) &&
+		!slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool {
+			return e != button && e.Is(protocol.Submits) && formOf(e) == formOf(button)
+		})
+}
+
+// confirmation answers the page that asks whether the step before was meant.
+func (s *situation) confirmation() Decision {
+	asks := slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool {
+		return !e.IsControl() && len(e.Name) < 400 && words.Class("asking").Occurs(words.Split(e.Name))
+	})
+	var buttons []*page.Element
+	for _, e := range s.index.Elements {
+		inDialog := e.Within("dialog", "alertdialog") != nil
+		if e.Role != "button" || !(inDialog || e.Is(protocol.Submits)) || !asks && !inDialog || s.pressed != nil && (e.Ref == s.pressed.Ref || e.IsTwin(s.pressed) && s.pressed.Is(protocol.Submits) && !inDialog) {
+			continue
+		}
+		isNamed := slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Element == e && s.namesVerb(m) })
+		if isNamed || asks && words.Class("confirming").Prefix(words.Split(e.Title())) > 0 {
+			buttons = append(buttons, e)
+		}
+	}
+	if len(buttons) != 1 {
+		return Decision{Met: len(buttons) == 0, Tied: len(buttons) > 1, Proposals: stepsOn(buttons, step.Click, "")}
+	}
+	return sure(stepOn(buttons[0], step.Click, ""))
+}
+
+// formButton sends the form that was last filled, or the only one, when the goal asks for no more than that.
+func (s *situation) formButton() Decision {
+	if s.hasDue(func(int) bool { return true }) {
+		return Decision{}
+	}
+	field := s.lastField()
+	// "Press login" after a login form means its button, whatever that is called.
+	if s.open.intent != submit && (field == nil || !s.isUnsent) {
+		return Decision{}
+	}
+	return s.sender(field)
+}
+
+// sendsByAnyName is formButton for a goal that gives the button a name which the page does not use.
+func (s *situation) sendsByAnyName() Decision {
+	field, name := s.lastField(), s.open.body[s.open.body.Prefix("determiner"):]
+	if len(name) == 1 {
+		name = step.Tokenize(name[0].Text)
+	}
+	length := name.Prefix("verb.submit", "commit.send", "commit.save", "entering")
+	if field == nil || !s.isUnsent || length == 0 || length+name[length:].Prefix("kind.button") < len(name) {
+		return Decision{}
+	}
+	s.open.sending = sends
+	return s.sender(field)
+}
+
+func (s *situation) enterKey() Decision {
+	if field := s.lastField(); field != nil && field.IsTypable() && field.Type != "textarea" {
 		return sure(stepOn(field, step.Press, "Enter"))
 	}
 	return Decision{}
-}
-
-// siteSearch types the query into the site's own search box, and sends it.
-func (g *grounding) siteSearch(open goal) Decision {
-	query := open.body[open.body.Prefix("here"):]
-	for i := range query {
-		if i > 0 && query[i:].Prefix("here") == len(query)-i {
-			query = query[:i]
-			break
-		}
-	}
-	if len(query) == 0 {
-		return g.target(open)
-	}
-	var boxes []*page.Element
-	for _, e := range g.index.Elements {
-		if guard.IsSearchBox(e) {
-			boxes = append(boxes, e)
-		}
-	}
-	button := g.search("search", find.Button|find.Link, false)
-	if len(boxes) == 0 && button.Verdict == find.Sure {
-		// A Search button sends the field before it, or else opens one.
-		if at := button.Best().Index; at > 0 && g.index.Elements[at-1].IsTypable() {
-			boxes = append(boxes, g.index.Elements[at-1])
-		} else if !open.opened {
-			open.opened = true
-			return propose(button, step.Click, "").followedBy(open)
-		}
-	}
-	if len(boxes) == 0 {
-		return Decision{}
-	}
-	// A list's own box is likelier meant than the one in the site's header.
-	box := boxes[max(0, slices.IndexFunc(boxes, func(e *page.Element) bool { return e.Within("main", "dialog") != nil }))]
-	typing := Proposal{Step: step.Step{Action: step.Type, Target: step.Target{Ref: box.Ref}, Value: g.value(query)}, Element: box}
-	return sure(typing).followedBy(goal{intent: search, verb: open.verb[:1], implied: true})
 }

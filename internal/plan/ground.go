@@ -5,16 +5,13 @@ import (
 	"slices"
 
 	"errand/internal/find"
-	"errand/internal/guard"
 	"errand/internal/page"
 	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/words"
 )
 
-const maxProposals = 5
-
-// grounding matches one goal with one look at the page.
+// grounding matches a plan with one look at the page.
 type grounding struct {
 	*Plan
 	ctx      context.Context
@@ -46,77 +43,87 @@ func (g *grounding) search(text string, kinds find.Kind, byMeaning bool) find.Re
 func firstSure(readings ...func() Decision) (pooled Decision) {
 	for _, reading := range readings {
 		decision := reading()
-		if decision.Sure {
+		if decision.Sure || decision.Met {
 			return decision
 		}
-		if pooled.Tied = pooled.Tied || decision.Tied; decision.Tied {
-			pooled.Proposals = append(decision.Proposals, pooled.Proposals...)
-		} else {
-			pooled.Proposals = append(pooled.Proposals, decision.Proposals...)
+		if decision.Tied && !pooled.Tied {
+			decision, pooled = pooled, decision
 		}
+		pooled.add(decision.Proposals...)
 	}
-	pooled.Proposals = pooled.Proposals[:min(len(pooled.Proposals), maxProposals)]
 	return pooled
 }
 
-func (g *grounding) ground(open goal) Decision {
-	reading := func(read func(goal) Decision) func() Decision { return func() Decision { return read(open) } }
-	merged, target, list, values := reading(g.merged), reading(g.target), reading(g.list), reading(g.values)
-	switch {
-	case open.decided != nil:
+// groundAlone grounds the first of some goals as if they were the plan.
+func (g *grounding) groundAlone(goals []goal) Decision {
+	inner, plan := *g, *g.Plan
+	plan.goals, inner.Plan = goals, &plan
+	decision := inner.ground()
+	g.err = inner.err
+	return decision
+}
+
+// ground tries the readings that suit the open goal's verb, from the most literal to the one that leaves this page.
+func (g *grounding) ground() Decision {
+	open := g.goals[0]
+	if open.decided != nil {
 		return g.decided(*open.decided)
-	case open.implied && open.intent == search:
-		return firstSure(reading(g.formButton), reading(g.buttonBeside), reading(g.enterKey))
-	case open.implied:
-		return firstSure(reading(g.formButton), target, reading(g.enterKey))
+	}
+	if open.returnsTo != "" {
+		return Decision{Met: open.returnsTo == g.index.URL, Sure: true, Proposals: []Proposal{{Step: step.Step{Action: step.Open, Value: open.returnsTo}}}}
+	}
+	s := g.situate(g.resolved(open))
+	switch {
+	case open.sending != neverSends:
+		return s.send()
+	case open.isDetail:
+		return s.values()
 	}
 	switch open.intent {
-	case enter, blank:
-		return values()
-	case fill:
-		return firstSure(values, reading(g.namedControl))
+	case enter:
+		return firstSure(s.suggestion, s.values, s.list, s.approach)
+	case blank, fill:
+		return firstSure(s.values, s.namedControl, s.approach)
 	case choose, check:
-		return firstSure(merged, reading(g.literal), values, target, list)
+		return firstSure(s.none, s.merged, s.literalChoice, s.values, s.literal, s.target, s.alike, s.list, s.approach)
 	case uncheck:
-		return firstSure(target, list)
+		return firstSure(s.target, s.list, s.values, s.approach)
 	case search:
-		return firstSure(reading(g.locate), reading(g.siteSearch))
+		return firstSure(s.locate, s.values, s.siteSearch)
 	case submit, named:
-		return firstSure(merged, reading(g.literal), reading(g.withValues), target, reading(g.formButton), list)
+		return firstSure(s.merged, s.literal, s.values, s.target, s.formButton, s.list, s.withUnknownVerb)
 	case command:
-		return firstSure(reading(g.command), reading(g.namedControl))
+		return firstSure(s.command, s.namedControl)
 	case copying:
-		return firstSure(reading(g.carry), reading(g.namedControl))
+		return firstSure(s.carry, s.namedControl)
+	case visit:
+		return firstSure(s.merged, s.literal, s.arrived, s.target, s.byQuotedName, s.byPosition, s.approach, s.list)
 	}
-	return firstSure(merged, reading(g.literal), reading(g.key), target, reading(g.byQuotedName), list)
+	return firstSure(s.merged, s.literal, s.key, s.focus, s.target, s.byQuotedName, s.fold, s.list, s.sendsByAnyName, s.approach, s.byPosition)
 }
 
 // propose turns a search into steps of one action.
 func propose(result find.Result, action step.Action, value string) Decision {
 	decision := Decision{Sure: result.Verdict == find.Sure, Tied: result.Verdict == find.Tied}
-	for _, match := range result.Matches[:min(len(result.Matches), maxProposals)] {
+	for _, match := range result.Matches {
 		if decision.Sure && len(decision.Proposals) == 0 || match.Probability > 0.02 && (match.IsControl() || decision.Tied) {
-			decision.Proposals = append(decision.Proposals, stepOn(match.Element, action, value))
+			decision.add(stepOn(match.Element, action, value))
 		}
 	}
 	return decision
 }
 
-func stepOn(e *page.Element, action step.Action, value string) Proposal {
-	orType := action == step.Type && e.IsTypable()
-	switch {
-	case action == step.Check && !e.IsToggle():
-		action = step.Click
-	case action == step.Type && (e.Type == "select" || e.Is(protocol.Suggests) && !guard.IsSearchBox(e)):
-		action = step.Select
-	case action == step.Select && e.IsTypable() && !e.Is(protocol.Suggests):
-		action = step.Type
+// pressing proposes the action that the verb stands for, and what follows from it.
+func (s *situation) pressing(result find.Result) Decision {
+	action, _ := s.action()
+	if best := result.Best(); s.open.isOnTheWay && best != nil && best.Role == "menuitem" {
+		action = step.Hover
 	}
-	return Proposal{Step: step.Step{Action: action, Target: step.Target{Ref: e.Ref}, Value: value}, Element: e, OrType: orType && action == step.Select}
+	return propose(result, action, "").followedBy(s.afterAct()...)
 }
 
-func actionFor(open goal) (step.Action, find.Kind) {
-	switch open.intent {
+func (s *situation) action() (step.Action, find.Kind) {
+	switch s.open.intent {
 	case uncheck:
 		return step.Uncheck, find.Toggle
 	case check, choose, named:
@@ -126,136 +133,183 @@ func actionFor(open goal) (step.Action, find.Kind) {
 }
 
 // target reads the whole goal as the description of one element.
-func (g *grounding) target(open goal) Decision {
-	action, kinds := actionFor(open)
-	text := g.text(open)
-	if open.isAboutIt() && (open.intent == click || open.intent == visit) {
-		text = g.subject
-	}
-	result := g.search(text, kinds, true)
-	// "Add it to the basket" on a page of many products.
-	if result.Verdict == find.Tied && g.subject != "" && (words.Class("pronoun").Occurs(words.Split(text)) || open.body.Prefix("possessive") > 0) {
-		if narrowed := g.search(text+" for "+g.subject, kinds, false); narrowed.Verdict == find.Sure {
+func (s *situation) target() Decision {
+	_, kinds := s.action()
+	text := slices.Concat(s.open.verb, s.open.body).String()
+	result := s.lookFor(text, kinds, true)
+	// "Click Edit" after "find Ada", on a page of many rows.
+	if result.Verdict == find.Tied && len(s.subject) > 0 {
+		if narrowed := s.search(text+" for "+s.subject.String(), kinds, false); narrowed.Verdict == find.Sure {
 			result = narrowed
 		}
 	}
-	// A box that merely mentions an option among others is not that option.
-	if result.Verdict == find.Sure && result.Best().Role == "clickable" && open.intent == choose && result.Matches[0].Fit() < 0.9 {
-		result.Verdict = find.Unsure
+	if result.Verdict < find.Tied {
+		return s.pressing(result)
 	}
 	// In "Home and Garden", two links that each explain one word are two targets.
-	if items := parts(open.body); result.Verdict == find.Sure && len(items) > 1 {
-		first, second := g.search(items[0].In(g.request), kinds, false), g.search(items[1].In(g.request), kinds, false)
+	if items := parts(s.open.body); len(items) > 1 {
+		first, second := s.search(items[0].String(), kinds, false), s.search(items[1].String(), kinds, false)
 		if first.Verdict == find.Sure && second.Verdict == find.Sure && first.Best() != second.Best() && first.Best().IsControl() && second.Best().IsControl() {
 			return Decision{}
 		}
 	}
-	// Text is clicked only when the user says so: a heading that reads "Save" saves nothing.
-	if result.Verdict == find.Sure && !result.Best().IsControl() && open.intent != click {
+	if !s.isMeant(result.Matches[0]) {
 		result.Verdict = find.Unsure
 	}
-	return propose(result, action, "")
+	return s.pressing(result)
+}
+
+// isMeant holds a match to more than a search does, since nobody looks at it before it is clicked.
+func (s *situation) isMeant(match *find.Match) bool {
+	// Text is clicked only when the user says so: a heading that reads "Save" saves nothing.
+	if !match.IsControl() {
+		return s.open.intent == click
+	}
+	// A box that merely mentions an option among others is not that option.
+	if match.Role == "clickable" && s.open.intent == choose && match.Fit() < 0.9 || match.IsField() && s.open.intent == visit {
+		return false
+	}
+	at := slices.IndexFunc(s.mentions, func(m find.Mention) bool { return m.Element == match.Element })
+	isOutcome := (s.open.intent == named || s.open.intent == submit) && s.body > 0 && s.wantsOutcome()
+	if s.open.intent == click || s.ordinalAt() >= 0 && !s.wantsOutcome() {
+		return true
+	}
+	// A match by meaning alone may stand for a verb, but not for a name or a position.
+	if at < 0 {
+		return s.ordinalAt() < 0 && !s.hasDue(func(i int) bool { return s.marks[i].isName && s.body > 0 && isOutcome }) || !isOutcome
+	}
+	m := s.mentions[at]
+	around := m.Around()
+	if isOutcome && isWeighty(m.Element) && s.ownShare(m) < 1 && slices.Contains(s.isKnown[s.body:], true) {
+		return false
+	}
+	// "Delete Dune" is not done by opening Dune, nor by the Delete of a row that has only part of that name.
+	return (!isOutcome || s.namesVerb(m)) && !s.hasDue(func(i int) bool {
+		return (s.marks[i].isName || isOutcome && s.ordinalAt() < 0) && !s.covers(m.Own, i) && !s.covers(around, i) && words.Ordinal(s.tokens[i].Text) == 0
+	})
+}
+
+// arrived meets "go to X" where the way so far has accounted for all of X.
+func (s *situation) arrived() Decision {
+	return Decision{Met: len(s.open.tried) > 0 && s.open.query == nil && !s.hasDue(func(int) bool { return true })}
+}
+
+// withUnknownVerb pursues a goal whose first word is a verb that the lexicon lacks.
+func (s *situation) withUnknownVerb() Decision {
+	if open := s.open; len(open.verb) == 0 && len(open.body) > 1 && !open.body[0].Quoted {
+		open.verb, open.body = open.body[:1], open.body[1:]
+		return s.groundAlone([]goal{open})
+	}
+	if s.open.verb.Prefix("verb.narrow") > 0 {
+		return firstSure(s.arrived, s.approach)
+	}
+	return firstSure(s.byPosition, s.approach)
 }
 
 // namedControl takes a goal such as "change password" for a button or link, if that is what one is called.
-func (g *grounding) namedControl(open goal) Decision {
-	result := g.search("the "+g.text(open), find.Button|find.Link, true)
+func (s *situation) namedControl() Decision {
+	result := s.search("the "+s.open.text(), find.Button|find.Link, true)
+	if result.Verdict >= find.Tied && s.hasDue(func(i int) bool {
+		return s.marks[i].part == detail && !words.Among(s.wordsOf(i)[0], words.Analyse(words.Split(result.Best().Title())))
+	}) {
+		result.Verdict = find.Unsure
+	}
 	return propose(result, step.Click, "")
 }
 
-func (g *grounding) byQuotedName(open goal) Decision {
-	if result := g.search("the "+open.quotedName(), find.Any&^find.Valued, false); result.Verdict == find.Sure && result.Best().Title() == open.quotedName() {
+func (s *situation) byQuotedName() Decision {
+	if result := s.search("the "+s.open.quotedName(), find.Any&^find.Valued, false); result.Verdict == find.Sure && result.Best().Title() == s.open.quotedName() && len(s.open.scope) == 0 {
 		return propose(result, step.Click, "")
 	}
 	return Decision{}
 }
 
 // literal is sure only of a control that has the goal's very words as its name.
-func (g *grounding) literal(open goal) Decision {
-	action, kinds := actionFor(open)
-	for _, text := range []string{g.text(open), open.body.In(g.request)} {
-		if result := g.search(text, kinds, false); result.IsLiteral() && result.Verdict == find.Sure && result.Best().IsControl() {
-			return propose(result, action, "")
+func (s *situation) literal() Decision {
+	_, kinds := s.action()
+	for _, text := range []string{s.open.text(), s.open.body.String()} {
+		result := s.search(text, kinds, false)
+		if result.IsLiteral() && result.Verdict == find.Sure && result.Best().IsControl() && !s.hasDue(func(i int) bool { return i >= s.scope }) {
+			return s.pressing(result)
 		}
-		if open.intent == named || open.intent == submit {
+		if s.open.intent == named || s.open.intent == submit {
 			break
 		}
 	}
 	return Decision{}
 }
 
+// literalChoice is literal for a box, option or button. A row's link is meant only if the row has no box.
+func (s *situation) literalChoice() Decision {
+	if decision := s.literal(); decision.Sure && decision.target().Role != "link" {
+		return decision
+	}
+	return Decision{}
+}
+
 // merged undoes a cut through a name, such as "Save and continue".
-func (g *grounding) merged(open goal) Decision {
-	if len(g.goals) < 2 || len(open.verb) == 0 {
+func (s *situation) merged() Decision {
+	if len(s.goals) < 2 || len(s.open.verb) == 0 || s.goals[1].sending != neverSends {
 		return Decision{}
 	}
-	next := slices.Concat(g.goals[1].verb, g.goals[1].body)
-	if len(next) == 0 || next[0].Start <= open.verb[0].Start {
+	next := slices.Concat(s.goals[1].verb, s.goals[1].body)
+	if len(next) == 0 || next[0].Start <= s.open.verb[0].Start {
 		return Decision{}
 	}
-	open.body = slices.Concat(open.body, next)
+	open := s.open
+	open.body = slices.Concat(open.body, step.Tokenize("and"), next)
 	if open.intent == named || open.intent == submit {
 		open.verb, open.body = nil, slices.Concat(open.verb, open.body)
 	}
-	return g.literal(open).merging()
+	return s.situate(open).literal().merging()
 }
 
-// list reads "A, B and C" as one goal each.
-func (g *grounding) list(open goal) Decision {
-	items := parts(open.body)
-	if len(items) < 2 {
-		return Decision{}
+// decided finds the element of a step that needs no more reading.
+func (g *grounding) decided(p Proposal) Decision {
+	if p.Element == nil {
+		return sure(p)
 	}
-	var goals []goal
-	for _, item := range items {
-		goals = append(goals, goal{intent: open.intent, verb: open.verb, body: item})
+	e := g.index.Successor(p.Element)
+	if e == nil {
+		// A field's name may take in its error message.
+		return propose(g.search(p.Element.Title(), find.KindOf(p.Element), true), p.Step.Action, p.Step.Value)
 	}
-	return g.expand(goals)
+	p.Element, p.Step.Target.Ref = e, e.Ref
+	return sure(p)
 }
 
-// expand grounds the first of the goals that an open goal has turned out to be.
-func (g *grounding) expand(goals []goal) Decision {
-	inner, plan := *g, *g.Plan
-	plan.goals, inner.Plan = goals[:1], &plan
-	decision := inner.ground(goals[0])
-	g.err = inner.err
-	return decision.followedBy(goals[1:]...)
-}
-
-func (d Decision) followedBy(goals ...goal) Decision {
-	for i := range d.Proposals {
-		d.Proposals[i].rest = slices.Concat(d.Proposals[i].rest, goals)
-	}
-	return d
-}
-
-func (g *grounding) key(open goal) Decision {
-	name := slices.DeleteFunc(slices.Clone(open.body), func(t step.Token) bool { return t.Text == "the" || t.Text == "key" }).In(g.request)
-	if _, err := page.ParseKey(name); err != nil || open.verb.Prefix("verb.key") == 0 || len(name) == 1 {
+func (s *situation) key() Decision {
+	name := slices.DeleteFunc(slices.Clone(s.open.body), func(t step.Token) bool { return t.Text == "the" || t.Text == "key" }).String()
+	if _, err := page.ParseKey(name); err != nil || s.open.verb.Prefix("verb.key") == 0 || len(name) == 1 {
 		return Decision{}
 	}
 	return sure(Proposal{Step: step.Step{Action: step.Press, Value: name}})
 }
 
-func (g *grounding) command(open goal) Decision {
-	if parsed, ok := step.Parse(g.text(open)); ok {
-		// Of text, "highlight" means what dragging the mouse over it does.
-		if parsed.Action == step.Highlight && words.Class("textual").Occurs(words.Split(parsed.Target.Words)) {
-			parsed.Action = step.SelectText
-		}
-		return g.decided(parsed.Step)
+func (s *situation) focus() Decision {
+	if s.open.verb.Prefix("verb.focus") == 0 {
+		return Decision{}
 	}
-	return Decision{}
+	return propose(s.lookFor(s.open.body.String(), find.Valued, true), step.Click, "")
 }
 
-// decided finds the element of a step that needs no more reading.
-func (g *grounding) decided(s step.Step) Decision {
-	if e := g.index.ByRef(s.Target.Ref); e != nil {
-		return sure(Proposal{Step: s, Element: e, OrType: s.Action == step.Select && e.IsTypable()})
+// fold meets "expand the section" where the page has only one that is folded.
+func (s *situation) fold() Decision {
+	if s.open.verb.Prefix("verb.unfold") == 0 || s.hasDue(func(int) bool { return true }) {
+		return Decision{}
 	}
-	if s.Action == step.Type || s.Action == step.Select {
-		return propose(g.search(s.Target.Words, find.Valued, true), s.Action, s.Value)
+	folded := slices.DeleteFunc(slices.Clone(s.index.Elements), func(e *page.Element) bool { return !e.Is(protocol.Collapsed) })
+	return Decision{Proposals: stepsOn(folded[:min(len(folded), maxProposals)], step.Click, ""), Sure: len(folded) == 1, Tied: len(folded) > 1}
+}
+
+func (s *situation) command() Decision {
+	parsed, ok := step.Parse(s.open.text())
+	if !ok {
+		return Decision{}
 	}
-	s.Target.Ref = 0
-	return sure(Proposal{Step: s})
+	// Of text, "highlight" means what dragging the mouse over it does.
+	if parsed.Action == step.Highlight && words.Class("textual").Occurs(words.Split(parsed.Target.Words)) {
+		parsed.Action = step.SelectText
+	}
+	return sure(Proposal{Step: parsed.Step})
 }

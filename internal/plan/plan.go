@@ -4,24 +4,40 @@ package plan
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"errand/internal/find"
 	"errand/internal/page"
+	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/words"
 )
 
+const maxProposals = 5
+
 // Plan is what remains of a request.
 type Plan struct {
 	request string
-	goals   []goal
-	met     []string
-	// subject is what "it" stands for, and field is the one last filled.
-	subject string
-	field   *page.Element
+	// asked are the request's parts as they were read, and goals what is left of them.
+	asked, goals []goal
+	memory
+}
+
+// memory is what later goals, and later requests, may refer to.
+type memory struct {
+	// subject is what "it" stands for, and searchedFor the query whose results are in view.
+	subject     step.Tokens
+	searchedFor []words.Word
+	// field is the one last filled, and pressed the control last clicked.
+	field, pressed *page.Element
+	// isUnsent is set from the filling of a field to the sending of its form.
+	isUnsent bool
+	// hasTravelled is set once this request has followed a link.
+	hasTravelled bool
+	// route has the words of the places that earlier goals asked for, while the task is still there.
+	route []words.Word
+	// listing is the page on which an ordinal was last counted.
+	listing string
 }
 
 // Proposal is a step for the open goal.
@@ -29,11 +45,13 @@ type Proposal struct {
 	Step    step.Step
 	Element *page.Element
 	// OrType is set where text was to be typed, and a suggestion is picked only if the field offers it.
-	OrType bool
+	OrType   bool
+	Features Features
 	// rest takes the goal's place once the step is done.
-	rest []goal
+	rest     []goal
+	progress progress
 	// merged is set when the step also meets the next goal, as in "Save and continue".
-	merged bool
+	merged, isQuery bool
 }
 
 // Decision is the planner's best steps, best first.
@@ -43,67 +61,88 @@ type Decision struct {
 	Sure bool
 	// Tied is set when several steps fit equally.
 	Tied bool
+	// Met is set when the goal needs no step.
+	Met bool
+	// Others are the steps for the form's other fields, which may be taken in any order.
+	Others []Proposal
+	// rivals are the first steps of the readings that lost, and instead the goals that a met one turned out to be.
+	rivals  []Proposal
+	instead []goal
 }
 
 // Found reports whether the goal's target is on the page, so that waiting or looking further will not help.
-func (d Decision) Found() bool { return d.Sure || d.Tied }
+func (d Decision) Found() bool { return d.Sure || d.Tied || d.Met }
 
 func sure(p Proposal) Decision { return Decision{Proposals: []Proposal{p}, Sure: true} }
+
+func (d *Decision) add(proposals ...Proposal) {
+	for _, p := range proposals {
+		if len(d.Proposals) < maxProposals && !slices.ContainsFunc(d.Proposals, func(other Proposal) bool { return other.Step == p.Step }) {
+			d.Proposals = append(d.Proposals, p)
+		}
+	}
+}
+
+func (d Decision) target() *page.Element {
+	if len(d.Proposals) == 0 {
+		return nil
+	}
+	return d.Proposals[0].Element
+}
+
+func (d Decision) followedBy(goals ...goal) Decision {
+	d.Proposals = slices.Clone(d.Proposals)
+	for i := range d.Proposals {
+		d.Proposals[i].rest = slices.Concat(d.Proposals[i].rest, goals)
+	}
+	d.instead = slices.Concat(d.instead, goals)
+	return d
+}
+
+func (d Decision) merging() Decision {
+	for i := range d.Proposals {
+		d.Proposals[i].merged = true
+	}
+	return d
+}
 
 // Read makes a plan of a request.
 func Read(request string) *Plan {
 	p := &Plan{request: request}
-	for _, g := range readGoals(step.Tokenize(request)) {
-		// "Find X and click it" is one goal.
-		if last := len(p.goals) - 1; last >= 0 && p.goals[last].intent == search && p.goals[last].verb.Prefix("verb.locate") > 0 && g.intent != named {
-			switch found := p.goals[last].body; {
-			case g.intent == enter && g.body.Prefix("pronoun") > 0:
-				p.goals[last].intent = copying
-			case len(found) == 0:
-				p.goals = p.goals[:last]
-			case g.isAboutIt():
-				g.body, p.goals = found, p.goals[:last]
-			}
-		}
-		p.goals = append(p.goals, g)
-	}
+	p.begin(readGoals(step.Tokenize(request)))
 	return p
 }
 
-func (g goal) isAboutIt() bool { return len(g.body) > 0 && g.body.Prefix("pronoun") == len(g.body) }
+func (p *Plan) begin(goals []goal) {
+	for i := range goals {
+		goals[i].number = i
+	}
+	p.asked, p.goals = goals, slices.Clone(goals)
+}
 
 // Done reports whether every goal is met.
 func (p *Plan) Done() bool { return len(p.goals) == 0 }
 
 // Goal is the open goal, in the user's words.
-func (p *Plan) Goal() string { return p.text(p.goals[0]) }
-
-func (p *Plan) text(g goal) string {
-	if g.decided != nil {
-		return g.decided.String()
+func (p *Plan) Goal() string {
+	if open := p.goals[0]; open.decided == nil && open.sending == neverSends {
+		return open.text()
 	}
-	return strings.TrimSpace(g.verb.In(p.request) + " " + g.body.In(p.request))
+	return p.asked[p.goals[0].number].text()
 }
 
-// Doubt says what in the request needs a model's reasoning, or is "". It is asked before anything is done.
-// snapshot may be nil.
-func (p *Plan) Doubt(snapshot *page.Snapshot) string {
-	isName := func(tokens step.Tokens) bool {
-		phrase := " " + words.Fold(tokens.In(p.request)) + " "
-		return snapshot != nil && slices.ContainsFunc(snapshot.Elements, func(e *page.Element) bool {
-			name := " " + words.Fold(e.Title()+" "+strings.Join(e.Options, " ")) + " "
-			return e.IsControl() && (name == phrase || (len(tokens) > 1 && strings.Contains(name, phrase)))
-		})
+// Item is one part of a request.
+type Item struct {
+	Text string
+	Done bool
+}
+
+// Checklist is the request's parts, in the user's words.
+func (p *Plan) Checklist() (items []Item) {
+	for _, part := range p.asked {
+		items = append(items, Item{part.text(), !slices.ContainsFunc(p.goals, func(g goal) bool { return g.number == part.number })})
 	}
-	for _, g := range p.goals {
-		if doubt, at := doubtIn(g, isName); doubt != "" {
-			return fmt.Sprintf("%s (%q)", doubt, words.Clip(at.In(p.request), 60))
-		}
-	}
-	if strings.HasSuffix(p.request, "?") && (p.Done() || len(p.goals[len(p.goals)-1].verb) == 0) {
-		return "a question"
-	}
-	return ""
+	return items
 }
 
 // Opening returns the first step if it opens an address, which needs no look at the page.
@@ -118,63 +157,110 @@ func (p *Plan) Opening() (Proposal, bool) {
 	return Proposal{}, false
 }
 
-// Next scores the steps that the page allows against the open goal.
+func (p *Plan) grounding(ctx context.Context, index *find.Index) *grounding {
+	return &grounding{Plan: p, ctx: ctx, index: index, searched: map[searchKey]find.Result{}}
+}
+
+// Next scores the steps that the page allows against the open goal. Goals that need no step are closed on the way,
+// and where that ends the plan, the decision is Met.
 func (p *Plan) Next(ctx context.Context, index *find.Index) (Decision, error) {
+	for !p.Done() {
+		decision, err := p.Peek(ctx, index)
+		if err != nil || !decision.Met {
+			return decision, err
+		}
+		p.replaceOpen(decision.instead, false)
+	}
+	return Decision{Met: true}, nil
+}
+
+// Peek is Next for a page that the task is not on, and leaves the plan as it is.
+func (p *Plan) Peek(ctx context.Context, index *find.Index) (Decision, error) {
 	if opening, ok := p.Opening(); ok {
 		return sure(opening), nil
 	}
-	g := &grounding{Plan: p, ctx: ctx, index: index, searched: map[searchKey]find.Result{}}
-	decision := g.ground(p.goals[0])
+	g := p.grounding(ctx, index)
+	decision := g.ground()
 	return decision, g.err
+}
+
+// Detours lists the harmless moves by which to look for the open goal on other pages, likeliest first.
+func (p *Plan) Detours(ctx context.Context, index *find.Index) ([]Proposal, error) {
+	open := p.goals[0]
+	if open.decided != nil || open.isDetail || open.intent == command || open.intent == search && open.verb.Prefix("verb.locate") == 0 {
+		return nil, nil
+	}
+	g := p.grounding(ctx, index)
+	moves := g.situate(g.resolved(open)).detours()
+	return moves, g.err
+}
+
+// Ranked is the best steps of all kinds for a model or the user to choose among.
+func (p *Plan) Ranked(ctx context.Context, index *find.Index, decision Decision) ([]Proposal, error) {
+	if decision.Met {
+		return nil, nil
+	}
+	var ranked Decision
+	lead := decision.Proposals[:min(len(decision.Proposals), 2+int(3*flag(decision.Tied)))]
+	ranked.add(slices.Concat(lead, decision.Others)...)
+	if decision.Found() && len(decision.Others) > 0 {
+		return ranked.Proposals, nil
+	}
+	detours, err := p.Detours(ctx, index)
+	ranked.add(slices.Concat(detours[:min(len(detours), 3)], decision.Proposals, decision.rivals, detours)...)
+	return ranked.Proposals, err
 }
 
 // AsksOnlyForAnAct reports whether the open goal is met by the click or key itself, as in "click Next", and not by its outcome, as in "save it".
 func (p *Plan) AsksOnlyForAnAct() bool {
-	return p.goals[0].intent == click || p.goals[0].intent == command
+	return p.goals[0].intent == click || p.goals[0].intent == command || p.goals[0].intent == choose
 }
 
 // Advance records that a proposal's step was done.
 func (p *Plan) Advance(done Proposal) {
-	rest := p.goals[1:]
-	if done.merged {
-		rest = rest[1:]
+	open, e := p.goals[0], done.Element
+	if at := slices.IndexFunc(p.goals, func(g goal) bool { return g.decided != nil && g.decided.Step == done.Step }); at > 0 {
+		p.goals = slices.Delete(slices.Clone(p.goals), at, at+1)
+	} else {
+		p.replaceOpen(done.rest, done.merged)
 	}
-	if len(done.rest) == 0 {
-		p.met = append(p.met, p.Goal())
-	}
-	p.goals = slices.Concat(done.rest, rest)
-	switch e := done.Element; {
-	case e == nil:
+	switch {
+	case done.isQuery:
+		p.subject, p.searchedFor = quoted(done.Step.Value), words.Analyse(words.Split(done.Step.Value))
+		p.field, p.isUnsent = e, true
+	case e == nil || done.Step.Action == step.Press:
+		p.isUnsent = p.isUnsent && done.Step.Value != "Enter"
 	case e.IsField() || e.IsToggle():
-		p.field = e
-	case e.Role == "link" || e.Role == "clickable" || done.Step.Action == step.Highlight:
-		p.subject = e.Title()
+		p.field, p.isUnsent = e, true
+	case e.Role == "button":
+		p.pressed, p.isUnsent = e, p.isUnsent && !e.Is(protocol.Submits) && open.sending == neverSends
+	default:
+		p.pressed, p.searchedFor = e, nil
+		p.hasTravelled = p.hasTravelled || e.Role == "link"
+		if isAsked := (open.intent == click || open.intent == visit || open.intent == search) && len(done.rest) == 0; isAsked {
+			p.subject, p.route = quoted(e.Title()), words.Analyse(words.Split(words.Clip(e.Title(), 120)))
+		} else if e.Role == "link" {
+			p.route = nil
+		}
+	}
+	if e != nil && slices.ContainsFunc(open.body, func(t step.Token) bool { return words.Ordinal(t.Text) != 0 }) {
+		p.listing = e.Origin
 	}
 }
 
-// Skip closes the open goal, which someone else has met.
-func (p *Plan) Skip() { p.met, p.goals = append(p.met, p.Goal()), p.goals[1:] }
+func quoted(text string) step.Tokens { return step.Tokenize(`"` + step.Escape(text) + `"`) }
 
-// Item is one part of a request.
-type Item struct {
-	Text string
-	Done bool
+func (p *Plan) replaceOpen(rest []goal, merged bool) {
+	replaced := p.goals[int(flag(merged))]
+	rest = slices.Clone(rest)
+	for i := range rest {
+		rest[i].number = replaced.number
+	}
+	p.goals = slices.Concat(rest, p.goals[1+int(flag(merged)):])
 }
 
-// Checklist is the request's parts, in the user's words.
-func (p *Plan) Checklist() (items []Item) {
-	for _, text := range p.met {
-		items = append(items, Item{text, true})
-	}
-	for _, g := range p.goals {
-		items = append(items, Item{Text: p.text(g)})
-	}
-	return items
-}
-
-// After lets the request refer to the one before it, which may be nil.
-func (p *Plan) After(previous *Plan) {
-	if previous != nil {
-		p.subject, p.field = previous.subject, previous.field
-	}
+// Skip closes the open part of the request, which someone else has met.
+func (p *Plan) Skip() {
+	number := p.goals[0].number
+	p.goals = slices.DeleteFunc(slices.Clone(p.goals), func(g goal) bool { return g.number == number })
 }

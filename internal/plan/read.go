@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"errand/internal/step"
 	"errand/internal/words"
@@ -35,7 +34,7 @@ var verbs = []words.Entry[intent]{
 	{Class: "verb.click", Value: click}, {Class: "verb.visit", Value: visit}, {Class: "verb.type", Value: enter}, {Class: "verb.fill", Value: fill},
 	{Class: "verb.select", Value: choose}, {Class: "verb.check", Value: check}, {Class: "verb.uncheck", Value: uncheck}, {Class: "verb.clear", Value: blank},
 	{Class: "verb.search", Value: search}, {Class: "verb.submit", Value: submit}, {Class: "verb.copy", Value: copying}, {Class: "verb.browse", Value: browse},
-	{Class: "verb.other", Value: named}, {Class: "verb.command", Value: command},
+	{Class: "verb.focus", Value: click}, {Class: "verb.other", Value: named}, {Class: "verb.command", Value: command},
 }
 
 // goal is one thing that the request asks for.
@@ -43,13 +42,24 @@ type goal struct {
 	intent intent
 	// verb and body are spans of the request.
 	verb, body step.Tokens
+	// scope says where, as in "under Billing, click Edit" or "find Ada and click Edit". It opens with a preposition.
+	scope step.Tokens
+	// number is the goal's place in the request. Those that one turns into keep it.
+	number int
 	// decided is set for a goal that an earlier reading has already made a step of.
-	decided *step.Step
-	// implied marks the submit that follows from "log in with…" or "search for…".
-	implied bool
-	// opened is set once a control was clicked to bring up this goal's fields.
-	opened bool
+	decided *Proposal
+	// sending is set for the submit that follows from "log in with…" or "search for…".
+	sending sendKind
+	// returnsTo is the page that a follow-up must go back to.
+	returnsTo string
+	// isOnTheWay marks a menu that is only opened, and isDetail a value that waits for its form's next page.
+	isOnTheWay, isDetail bool
+	progress
 }
+
+func (g goal) text() string { return slices.Concat(g.verb, g.body, g.scope).String() }
+
+func (g goal) isAboutIt() bool { return len(g.body) > 0 && g.body.Prefix("pronoun") == len(g.body) }
 
 func verbAt(tokens step.Tokens) (found intent, length int) {
 	for _, entry := range verbs {
@@ -75,15 +85,80 @@ func pastCourtesy(tokens step.Tokens) step.Tokens {
 	return tokens
 }
 
-// readGoals cuts a request wherever a separator, "and" or "then" is followed by a verb.
+// readGoals reads a request's clauses, and joins those that only say where to the ones that act there.
 func readGoals(tokens step.Tokens) (goals []goal) {
+	var scope step.Tokens
+	for _, g := range readClauses(tokens) {
+		g = g.withoutPurpose()
+		last := len(goals) - 1
+		switch {
+		case len(g.verb) == 0 && g.body.Prefix("place.within", "place.after", "place.near") > 0 && g.body[0].Text != "To" && len(parts(g.body)) == 1:
+			if path := pathGoals(goal{intent: visit, verb: step.Tokenize("go to"), body: g.body[1:]}); len(path) > 1 {
+				goals = append(goals, path...)
+			} else {
+				scope = g.body
+			}
+			continue
+		case len(g.verb) == 0 && g.body.Prefix("using") > 0:
+			continue
+		case last >= 0 && goals[last].verb.Prefix("verb.locate") > 0 && goals[last].intent == search && !(g.intent == search):
+			if joined, ok := g.about(goals[last].body); ok {
+				g, goals = joined, goals[:last]
+			} else if g.intent == enter && g.body.Prefix("pronoun") > 0 {
+				goals[last].intent = copying
+			}
+		}
+		if scope != nil {
+			g.scope, scope = scope, nil
+		}
+		goals = append(goals, pathGoals(g)...)
+	}
+	if scope != nil {
+		goals = append(goals, goal{body: scope})
+	}
+	return goals
+}
+
+// about makes one goal of "find X" and this one, where this one is about X.
+func (g goal) about(found step.Tokens) (goal, bool) {
+	length := g.body.Prefix("pronoun")
+	switch {
+	case len(found) == 0:
+	case g.intent == enter || g.intent == copying || slices.ContainsFunc(g.body, isOrdinal) || len(g.verb) == 0:
+		return g, false
+	case g.isAboutIt() || length > 0 && (g.body[length:].Prefix("lead") > 0 || g.verb.Prefix("verb.edit") > 0):
+		g.body = slices.Concat(found, g.body[length:])
+	case g.body.Prefix("lead") == 1 && len(g.body) > 1 && g.body[1:].Prefix("pronoun") > 0:
+		g.body = slices.Concat(found, g.body[1+g.body[1:].Prefix("pronoun"):])
+	case g.intent == named && g.body.Prefix("lead.detail", "lead.words") > 0 || g.intent == named && len(g.body) == 0:
+		g.body = slices.Concat(found, g.body)
+	case g.body.Prefix("possessive") > 0:
+		return g, false
+	default:
+		g.scope = slices.Concat(step.Tokenize("for"), found)
+	}
+	return g, true
+}
+
+// withoutPurpose drops an ending such as "to delete it" from a click, which the click itself says.
+func (g goal) withoutPurpose() goal {
+	for i := 1; i < len(g.body)-1 && g.intent == click; i++ {
+		if _, length := verbAt(g.body[i+1:]); g.body[i].Text == "to" && length > 0 && g.body[i+1].Text == strings.ToLower(g.body[i+1].Text) && g.body[i-1:].Prefix("kind.button", "kind.icon", "kind.link") > 0 {
+			g.body = g.body[:i]
+		}
+	}
+	return g
+}
+
+// readClauses cuts a request wherever a separator, "and" or "then" is followed by a verb.
+func readClauses(tokens step.Tokens) (goals []goal) {
 	for len(tokens) > 0 {
 		if _, length := verbAt(pastCourtesy(tokens)); length > 0 {
 			tokens = pastCourtesy(tokens)
 		}
 		found, length := verbAt(tokens)
 		end := length
-		for end < len(tokens) && (end == 0 || !startsClause(tokens[end:])) {
+		for end < len(tokens) && (end == 0 || !startsClause(tokens[end:]) && (found == enter || found == search || !startsWithUnknownVerb(tokens[end:]))) {
 			end++
 		}
 		// "Expand the sections to find X" is about X.
@@ -92,8 +167,12 @@ func readGoals(tokens step.Tokens) (goals []goal) {
 			continue
 		}
 		g := goal{intent: found, verb: tokens[:length], body: trimmed(tokens[length:end])}
+		// "Write a review" makes something, and "write hello in the box" only types.
+		if g.verb.Prefix("verb.create") > 0 && g.body.Prefix("indefinite") > 0 && len(g.body) > 1 {
+			g.intent = named
+		}
 		// In "click One, then Two", the second clause borrows the first one's verb.
-		if length == 0 && len(goals) > 0 {
+		if length == 0 && len(goals) > 0 && !isUnknownVerb(g.body) {
 			if last := goals[len(goals)-1]; last.intent != search && last.intent != named && last.intent != command {
 				g.intent, g.verb = last.intent, last.verb
 			}
@@ -118,14 +197,30 @@ func purposeIn(tokens step.Tokens) int {
 }
 
 func startsClause(tokens step.Tokens) bool {
-	if tokens.Prefix("sequence") > 0 {
+	if tokens.Prefix("sequence", "narrowed") > 0 {
+		return true
+	}
+	// People drop the comma before a last "hit submit".
+	if n := tokens.Prefix("verb.key"); n > 0 && n+tokens[n:].Prefix("verb.submit") == len(trimmed(tokens)) && len(trimmed(tokens)) > n {
 		return true
 	}
 	if (!tokens[0].IsSeparator() || tokens[0].Text == ":" || tokens[0].Text == "=") && tokens.Prefix("link.and") == 0 {
 		return false
 	}
-	_, length := verbAt(pastCourtesy(tokens))
-	return length > 0
+	rest := pastCourtesy(tokens)
+	_, length := verbAt(rest)
+	// In "Ada, return date 3 May" and "and review: good", the word is a label.
+	isLabel := length < len(rest) && (rest[length].Text == ":" || rest[length:].Prefix("label.ending") > 0)
+	return length > 0 && !isLabel
+}
+
+func startsWithUnknownVerb(tokens step.Tokens) bool {
+	return (tokens[0].Text == "," || tokens[0].Text == "." || tokens.Prefix("link.and") > 0) && isUnknownVerb(pastCourtesy(tokens))
+}
+
+// isUnknownVerb goes by what follows a word: "shred the draft", "ping him".
+func isUnknownVerb(tokens step.Tokens) bool {
+	return len(tokens) > 1 && !isName(tokens[0], false) && tokens.Prefix(words.Filler, "lead", "several", "doubt.negation") == 0 && tokens[1:].Prefix("determiner", "pronoun") > 0
 }
 
 // trimmed drops the punctuation and thanks around a clause.
@@ -169,39 +264,4 @@ func parts(tokens step.Tokens) (list []step.Tokens) {
 		}
 	}
 	return list
-}
-
-var doubts = []words.Entry[string]{
-	{Class: "doubt.condition", Value: "a condition"}, {Class: "doubt.refusal", Value: "a negation"}, {Class: "doubt.negation", Value: "a negation"},
-	{Class: "doubt.choice", Value: "a choice"}, {Class: "doubt.comparison", Value: "a comparison"}, {Class: "doubt.quantity", Value: "a rule for several things"},
-}
-
-// doubtIn names what in a goal needs reasoning, or is "". isName tells words that are part of a control's name.
-func doubtIn(g goal, isName func(step.Tokens) bool) (doubt string, at step.Tokens) {
-	if len(g.verb) == 0 && g.body.Prefix("doubt.question") > 0 && !isName(g.body) {
-		return "a question", g.body
-	}
-	// Text to be typed or searched for may say anything, short of a condition or a "don't".
-	relevant := doubts
-	if slices.Contains([]intent{enter, fill, search}, g.intent) {
-		relevant = doubts[:2]
-	}
-	for i, token := range g.body {
-		// "The folder or file named X" is one thing.
-		if g.quotedName() != "" && g.body[i:].Prefix("doubt.choice") > 0 {
-			continue
-		}
-		for _, entry := range relevant {
-			n := g.body[i:].Prefix(entry.Class)
-			if n == 0 {
-				continue
-			}
-			// "Select All" and "Most read" are names, but "If" begins a sentence.
-			isTitled := unicode.IsUpper([]rune(token.Text)[0]) && entry.Class != "doubt.condition" && entry.Class != "doubt.refusal" && (len(g.verb) > 0 || i > 0) && (i == 0 || !g.body[i-1].IsSeparator())
-			if !isTitled && !isName(g.body[i:min(len(g.body), i+n+1)]) && !isName(g.body[max(0, i-1):i+n]) {
-				return entry.Value, g.body[i : i+n]
-			}
-		}
-	}
-	return "", nil
 }

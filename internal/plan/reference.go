@@ -30,20 +30,41 @@ func (g *grounding) lookUp(tokens step.Tokens) (value string, source *page.Eleme
 	}
 	// In "the text in the notes box", the container is what can be found.
 	for i := range tokens[:min(len(tokens), 4)] {
-		if n := tokens[i:].Prefix("place.within"); n > 0 && i > 0 && !find.NamesSomething(tokens[:i].In(g.request)) {
+		if n := tokens[i:].Prefix("place.within"); n > 0 && i > 0 && !find.NamesSomething(tokens[:i].String()) {
 			tokens = tokens[i+n:]
 			break
 		}
 	}
-	text := tokens.In(g.request)
+	text := tokens.String()
 	if field := g.search(text, find.Valued, false); field.Verdict == find.Sure && field.Best().Value != "" && !field.Best().Is(protocol.Secret) {
 		return field.Best().Value, field.Best()
 	}
-	if block := g.search(text, find.Paragraph, false); block.Verdict == find.Sure && words.Class("kind.paragraph").Occurs(words.Split(text)) {
-		return block.Best().Name, block.Best()
+	if block := g.search(text, find.Paragraph, false); block.Verdict >= find.Tied && words.Class("kind.paragraph").Occurs(words.Split(text)) {
+		// A page's own help may repeat the request, and is not the paragraph meant.
+		blocks := slices.DeleteFunc(block.Alike(), func(e *page.Element) bool { return strings.Contains(words.Fold(g.request), words.Fold(e.Name)) })
+		if len(blocks) == 1 {
+			return blocks[0].Name, blocks[0]
+		}
 	}
-	wanted := words.Fold(tokens[tokens.Prefix("determiner"):].In(g.request))
-	var found []string
+	tokens = tokens[tokens.Prefix("determiner"):]
+	if n := tokens.Prefix("value.of"); n < len(tokens) {
+		tokens = tokens[n:]
+	}
+	found := g.afterLabel(words.Fold(tokens.String()))
+	for i := 1; i < len(tokens)-1 && len(found) == 0; i++ {
+		if tokens[i:].Prefix("lead.owner") > 0 {
+			row := tokens[i+1:]
+			found = g.cellsAt(words.Fold(tokens[:i].String()), words.Fold(row[row.Prefix("determiner"):].String()))
+		}
+	}
+	if len(slices.Compact(found)) != 1 {
+		return "", nil
+	}
+	return found[0], nil
+}
+
+// afterLabel lists what stands after each text that reads as a label does.
+func (g *grounding) afterLabel(wanted string) (found []string) {
 	for i, e := range g.index.Elements {
 		label, rest, _ := strings.Cut(e.Name, ":")
 		if e.IsControl() || words.Fold(label) != wanted {
@@ -51,14 +72,30 @@ func (g *grounding) lookUp(tokens step.Tokens) (value string, source *page.Eleme
 		}
 		if rest = strings.TrimSpace(rest); rest != "" {
 			found = append(found, rest)
-		} else if i+1 < len(g.index.Elements) && !g.index.Elements[i+1].IsField() && g.index.Elements[i+1].Join >= e.Join {
-			found = append(found, g.index.Elements[i+1].Name)
+		} else if next := g.index.Elements[min(i+1, len(g.index.Elements)-1)]; next != e && !next.IsField() && next.Join >= e.Join && !e.Is(protocol.Inline) {
+			found = append(found, next.Name)
 		}
 	}
-	if len(slices.Compact(found)) != 1 {
-		return "", nil
+	return found
+}
+
+// cellsAt lists the texts that stand under a column's heading and level with a row's name.
+func (g *grounding) cellsAt(column, row string) (found []string) {
+	named := func(name string) []*page.Element {
+		return slices.DeleteFunc(slices.Clone(g.index.Elements), func(e *page.Element) bool { return len(e.Name) > 200 || words.Fold(e.Name) != name })
 	}
-	return found[0], nil
+	overlaps := func(a, b *page.Element, axis int) bool {
+		return a.Box[axis] < b.Box[axis]+b.Box[axis+2]-1 && b.Box[axis] < a.Box[axis]+a.Box[axis+2]-1
+	}
+	headings := named(column)
+	for _, name := range named(row) {
+		for _, e := range g.index.Elements {
+			if e != name && overlaps(e, name, 1) && slices.ContainsFunc(headings, func(h *page.Element) bool { return h.Index < e.Index && overlaps(e, h, 0) }) {
+				found = append(found, e.Name)
+			}
+		}
+	}
+	return found
 }
 
 func nthWord(text string, position int) string {
@@ -73,7 +110,8 @@ func nthWord(text string, position int) string {
 }
 
 // locate meets "find X" by showing X, if the page has it. Later goals can then say "it" or "their".
-func (g *grounding) locate(open goal) Decision {
+func (s *situation) locate() Decision {
+	g, open := s.grounding, s.open
 	name := open.body
 	for i := range name {
 		if i > 0 && name[i:].Prefix("place.within") > 0 && name[i+1:].Prefix("determiner") > 0 {
@@ -82,7 +120,7 @@ func (g *grounding) locate(open goal) Decision {
 		}
 	}
 	// Alone, "find kettles" asks for a search.
-	result := g.search(name.In(g.request), find.Any&^find.Valued, false)
+	result := g.search(name.String(), find.Any&^find.Valued, false)
 	if open.verb.Prefix("verb.locate") == 0 || len(g.goals) < 2 || !result.IsLiteral() {
 		return Decision{}
 	}
@@ -90,7 +128,8 @@ func (g *grounding) locate(open goal) Decision {
 }
 
 // carry reads "copy A and paste it into B" as one step.
-func (g *grounding) carry(open goal) Decision {
+func (s *situation) carry() Decision {
+	g, open := s.grounding, s.open
 	if len(g.goals) < 2 || g.goals[1].intent != enter || len(open.body) == 0 {
 		return Decision{}
 	}
@@ -100,7 +139,7 @@ func (g *grounding) carry(open goal) Decision {
 	if value == "" || into.Prefix("link.into") == 0 {
 		return Decision{}
 	}
-	result := g.search(into[into.Prefix("link.into"):].In(g.request), find.Valued, true)
+	result := g.search(into[into.Prefix("link.into"):].String(), find.Valued, true)
 	// Of two fields that fit alike, the one copied from is not meant, nor one that is full.
 	if result.Verdict == find.Tied || result.Best() == source {
 		result.Matches = slices.DeleteFunc(slices.Clone(result.Matches), func(m *find.Match) bool { return m.Element == source || m.Value != "" })
@@ -113,21 +152,12 @@ func (g *grounding) carry(open goal) Decision {
 	return propose(result, step.Type, value).merging()
 }
 
-func (d Decision) merging() Decision {
-	for i := range d.Proposals {
-		d.Proposals[i].merged = true
-	}
-	return d
-}
-
-// recased takes a phrase such as "in capitals" out of a stretch, and returns the change that it asks for.
-func recased(tokens step.Tokens) (step.Tokens, func(string) string) {
-	for i := range tokens {
-		for class, change := range map[words.Class]func(string) string{"case.upper": strings.ToUpper, "case.lower": strings.ToLower} {
-			if n := tokens[i:].Prefix(class); n > 0 && i > 0 && tokens[i-1].Quoted {
-				return slices.Concat(tokens[:i], tokens[i+n:]), change
-			}
+// recasing reads a phrase such as "in capitals", and returns the change that it asks for and its length.
+func recasing(tokens step.Tokens) (change func(string) string, length int) {
+	for class, change := range map[words.Class]func(string) string{"case.upper": strings.ToUpper, "case.lower": strings.ToLower} {
+		if n := tokens.Prefix(class); n > 0 {
+			return change, n
 		}
 	}
-	return tokens, func(text string) string { return text }
+	return func(text string) string { return text }, 0
 }

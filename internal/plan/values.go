@@ -1,260 +1,238 @@
 package plan
 
 import (
-	"net/mail"
+	"cmp"
 	"slices"
-	"strings"
-	"time"
 
 	"errand/internal/find"
 	"errand/internal/page"
 	"errand/internal/protocol"
+	"errand/internal/score"
 	"errand/internal/step"
-	"errand/internal/widget"
-	"errand/internal/words"
 )
 
 const (
-	// maxFieldWords is the longest description of a field that is tried without a linking word.
-	maxFieldWords = 6
-	// maxJoined is how many comma-separated parts one value may span.
-	maxJoined = 8
-	// optionFirst is the prior of a reading that holds only for an option which a list really has.
-	optionFirst = 0.7
+	// beam is how many readings are kept at each word.
+	beam = 12
+	// sureShare is the probability from which a step is taken unasked.
+	sureShare = 0.55
 )
 
-// pairing is one way to read a stretch of the request as a value for a field.
-type pairing struct {
-	Decision
-	// field is the user's words for it.
-	field string
-	score float64
+// assignment reads a stretch of the goal as a value for a field.
+type assignment struct {
+	from, to int
+	// steps has one entry unless the value goes into several fields.
+	steps []Proposal
+	// rivals are the same value for the other fields that fit as well. With any, the assignment is not sure.
+	rivals   []Proposal
+	features Features
 }
 
-// value is a span of the user's own words, so that nothing is respelled.
-func (g *grounding) value(tokens step.Tokens) string {
-	if len(tokens) == 1 {
-		return tokens[0].Text
-	}
-	return tokens.In(g.request)
+// reading is one way to take all of a goal. Where the list is cut, and where a value ends, is decided by the page.
+type reading struct {
+	assignments []*assignment
+	// skipped are the tokens that it leaves unexplained.
+	skipped  []int
+	features Features
+	score    float64
+	share    float64
 }
 
-// values reads any number of fields and values, in either order. Where the list is cut, and where
-// a value ends, is decided by the page: the reading wins whose fields are most clearly there.
-func (g *grounding) values(open goal) Decision {
-	body := open.body
-	// "the form with…" only introduces the list.
-	if at := slices.IndexFunc(body, func(t step.Token) bool { return t.Text == "with" || t.Text == ":" }); at >= 0 && !slices.ContainsFunc(body[:at], func(t step.Token) bool {
-		return t.Quoted || !words.Filler.Has(words.Fold(t.Text)) && !slices.Contains([]string{"form", "fields", "following"}, words.Fold(t.Text))
-	}) || at > 0 && words.Fold(body[at-1].Text) == "form" {
-		body = body[at+1:]
+func (r reading) writes(e *page.Element) bool {
+	return slices.ContainsFunc(r.assignments, func(a *assignment) bool {
+		return slices.ContainsFunc(a.steps, func(p Proposal) bool { return p.Element == e })
+	})
+}
+
+func (r reading) has(wanted *assignment) bool {
+	return slices.ContainsFunc(r.assignments, func(a *assignment) bool {
+		return a.steps[0].Step.Target.Ref == wanted.steps[0].Step.Target.Ref && a.steps[0].Step.Value == wanted.steps[0].Step.Value
+	})
+}
+
+// readings returns the best ways to take the goal as values for this page's fields, best first.
+// MiniLM is asked only about what words leave unexplained.
+func (s *situation) readings() []reading {
+	candidates := s.assignments()
+	found := s.bestReadings(candidates)
+	if len(found[0].skipped) > 0 {
+		if more := s.assignmentsByMeaning(found[0].skipped); len(more) > 0 {
+			found = s.bestReadings(append(candidates, more...))
+		}
 	}
-	items := parts(body)
-	if len(items) == 0 {
-		return Decision{}
+	return found
+}
+
+func (s *situation) bestReadings(candidates []*assignment) []reading {
+	starting, upTo := make([][]*assignment, s.scope), make([][]reading, s.scope+1)
+	for _, a := range candidates {
+		starting[a.from] = append(starting[a.from], a)
 	}
-	// A part is a slice of body, so its capacity gives its place.
-	span := func(from, to int) step.Tokens {
-		return body[cap(body)-cap(items[from]) : cap(body)-cap(items[to-1])+len(items[to-1])]
-	}
-	type reading struct {
-		score float64
-		first pairing
-		goals []goal
-		used  []*page.Element
-	}
-	best := make([]reading, len(items)+1)
-	for from := len(items) - 1; from >= 0; from-- {
-		// A part that fits nothing yet waits its turn: its field may appear once another is filled.
-		waiting := best[from+1]
-		waiting.goals, waiting.first = slices.Concat([]goal{{intent: open.intent, verb: open.verb, body: items[from]}}, waiting.goals), pairing{}
-		best[from] = waiting
-		for to := from + 1; to <= min(len(items), from+maxJoined); to++ {
-			pair, rest := g.pair(open.intent, span(from, to), len(items) == to-from), best[to]
-			if !pair.Sure {
-				if from == 0 && to == 1 {
-					best[0].first = pair
+	upTo[0] = []reading{{}}
+	for at := range s.scope {
+		for _, r := range narrowed(upTo[at]) {
+			upTo[at+1] = append(upTo[at+1], s.skipping(r, at))
+			for _, a := range starting[at] {
+				if e := a.steps[0].Element; !r.writes(e) || e.Is(protocol.Multiple) {
+					upTo[a.to] = append(upTo[a.to], reading{assignments: append(slices.Clip(r.assignments), a), skipped: r.skipped, features: r.features.plus(&a.features)})
 				}
-				continue
-			}
-			proposal := pair.Proposals[0]
-			isRepeat := slices.Contains(rest.used, proposal.Element) && !proposal.Element.Is(protocol.Multiple)
-			// Covering more of the request breaks ties.
-			if score := pair.score + 0.01*float64(to-from) + rest.score; score > best[from].score && !isRepeat {
-				decided := proposal.Step
-				decided.Target.Words = pair.field
-				best[from] = reading{score, pair, slices.Concat([]goal{{decided: &decided}}, rest.goals), slices.Concat(rest.used, []*page.Element{proposal.Element})}
 			}
 		}
 	}
-	return best[0].first.followedBy(best[0].goals[1:]...)
+	found := narrowed(upTo[s.scope])
+	scores := make([]float64, len(found))
+	for i, r := range found {
+		scores[i] = r.score
+	}
+	for i, share := range score.Shares(scores) {
+		found[i].share = share
+	}
+	return found
 }
 
-// pair returns the best reading of a stretch as one value for one field. MiniLM is asked only if words find none.
-func (g *grounding) pair(verb intent, tokens step.Tokens, isWhole bool) (best pairing) {
-	tokens, recase := recased(tokens)
-	defer func() {
-		for i := range best.Proposals {
-			best.Proposals[i].Step.Value = recase(best.Proposals[i].Step.Value)
-		}
-	}()
-	for _, byMeaning := range []bool{false, true} {
-		for _, c := range g.cuts(verb, tokens) {
-			if byMeaning && c.prior < 0.9 {
-				continue
-			}
-			if pair := g.weigh(verb, c, byMeaning, isWhole); pair.Sure && !best.Sure || pair.Sure == best.Sure && pair.score > best.score {
-				best = pair
-			}
-		}
-		if toggle := g.search(tokens.In(g.request), find.Toggle, false); !best.Sure && toggle.Verdict == find.Sure && verb != blank && verb != enter {
-			best = pairing{propose(toggle, step.Check, ""), tokens.In(g.request), 0.8}
-		}
-		if best.Found() {
-			break
-		}
+func (s *situation) skipping(r reading, token int) reading {
+	if s.isDue[token] && !s.isOnButton(token) {
+		r.features[fSkipsPhrase] += flag(len(r.skipped) == 0 || r.skipped[len(r.skipped)-1] != token-1) + flag(s.tokens[token].Quoted)
+		r.features[fSkipsWord]++
+		r.skipped = append(slices.Clip(r.skipped), token)
 	}
-	return best
+	return r
 }
 
-// cut divides a stretch into a field's description and a value.
-type cut struct {
-	field string
-	value step.Tokens
-	prior float64
-	// isOpen is set when nothing marks where the value ends.
-	isOpen bool
+// isOnButton reports whether the button that will send a form accounts for a word, as "Save note" does for "add the note".
+func (s *situation) isOnButton(token int) bool {
+	return !s.marks[token].isName && s.marks[token].part != attribute && (s.creates || s.attaches) && slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
+		return m.Is(protocol.Submits) && s.covers(m.Own, token)
+	})
 }
 
-func (g *grounding) cuts(verb intent, tokens step.Tokens) (cuts []cut) {
-	if verb == blank {
-		return []cut{{field: tokens.In(g.request), prior: 1}}
+// narrowed keeps the best readings that differ in what they write.
+func narrowed(all []reading) (kept []reading) {
+	for i := range all {
+		all[i].score = all[i].features.score()
 	}
-	for i, token := range tokens {
-		if token.Quoted {
-			before, after := tokens[:i], tokens[i+1:]
-			// In `the number "7" into Age` and `the name "Ada" into the form`, only one side names the field.
-			lead, tail := before[before.Prefix("descriptor"):].In(g.request), after[after.Prefix("link.into"):].In(g.request)
-			if find.NamesSomething(lead) && !find.NamesSomething(tail) {
-				tail = ""
-			}
-			field := strings.TrimSpace(lead + " " + tail)
-			prior := 0.9
-			if after.Prefix("link.into") > 0 == (verb != fill) {
-				prior = 1
-			}
-			cuts = append(cuts, cut{field: field, value: tokens[i : i+1], prior: prior})
+	slices.SortStableFunc(all, func(a, b reading) int { return cmp.Compare(b.score, a.score) })
+	for _, r := range all {
+		isSame := func(other reading) bool {
+			return len(other.assignments) == len(r.assignments) && !slices.ContainsFunc(r.assignments, func(a *assignment) bool { return !other.has(a) })
+		}
+		if len(kept) < beam && !slices.ContainsFunc(kept, isSame) {
+			kept = append(kept, r)
 		}
 	}
-	if len(cuts) > 2 || len(cuts) > 0 && len(parts(tokens)) > 1 && len(cuts) > 1 {
-		return nil
-	}
-	quoted := len(cuts)
-	for i := 1; i < len(tokens); i++ {
-		head, tail := tokens[:i], tokens[i:]
-		if n := tail.Prefix("link.into"); n > 0 && n < len(tail) && len(tail)-n <= 2*maxFieldWords {
-			cuts = append(cuts, cut{field: tail[n:].In(g.request), value: head, prior: map[bool]float64{true: 0.9, false: 1}[verb == fill]})
-		}
-		n := tail.Prefix("link.is")
-		if tail[0].Text == ":" || tail[0].Text == "=" {
-			n = 1
-		}
-		if n > 0 && n < len(tail) && i <= 2*maxFieldWords {
-			cuts = append(cuts, cut{field: head.In(g.request), value: tail[n:], prior: map[bool]float64{true: 1, false: 0.9}[verb == fill], isOpen: true})
-		} else if i <= maxFieldWords && tail.Prefix("link.into", "kind.field") == 0 && !tail[0].IsSeparator() {
-			cuts = append(cuts, cut{field: head.In(g.request), value: tail, prior: 0.85 - 0.001*float64(i), isOpen: true})
-		}
-	}
-	// "the Family plan" has its value first.
-	for i := max(1, len(tokens)-2); i < len(tokens) && verb != enter; i++ {
-		cuts = append(cuts, cut{field: tokens[i:].In(g.request), value: tokens[min(i-1, tokens.Prefix(words.Filler)):i], prior: optionFirst})
-	}
-	cuts = append(cuts, cut{value: tokens, prior: 0.6})
-	// Where the user quoted something, it is the value or the field's name, and never half of a value.
-	return append(cuts[:quoted], slices.DeleteFunc(cuts[quoted:], func(c cut) bool {
-		return slices.ContainsFunc(c.value, func(t step.Token) bool { return t.Quoted })
-	})...)
+	return kept
 }
 
-func (g *grounding) weigh(verb intent, c cut, byMeaning, isWhole bool) pairing {
-	value, action := g.value(c.value), step.Type
-	if verb == choose || verb == check {
-		action = step.Select
+// confidence is the probability of an assignment, over all readings.
+func confidence(a *assignment, all []reading) (total float64) {
+	for _, r := range all {
+		total += r.share * flag(r.has(a))
 	}
-	if len(c.value) > 0 && isReference(c.value) && (verb == enter || verb == fill) {
-		if value, _ = g.lookUp(c.value); value == "" {
-			return pairing{}
-		}
-	}
-	result := g.search(c.field, find.Valued, byMeaning && c.field != "")
-	if !find.NamesSomething(c.field) && (result.Verdict != find.Sure || c.field == "" || c.isOpen) {
-		// A bare value is known by its kind, or has only one place to go.
-		if c.isOpen || (c.field == "" && len(c.value) > 1 && slices.ContainsFunc(c.value, func(t step.Token) bool { return strings.EqualFold(t.Text, "into") })) {
-			return pairing{}
-		}
-		return g.place(value, action, c.prior, isWhole && verb == enter && (c.field != "" || len(c.value) == 1))
-	}
-	// An option that only one list has says which list is meant, whatever the user calls it.
-	if result.Verdict < find.Sure && verb == choose && !c.isOpen && c.prior > optionFirst && words.Class("list").Occurs(words.Split(c.field)) {
-		if pair := g.place(value, action, c.prior, false); pair.Sure {
-			return pair
-		}
-	}
-	if result.Verdict == find.Nothing || len(result.Matches) == 0 {
-		return pairing{}
-	}
-	field := result.Best()
-	pair := pairing{propose(result, action, value), c.field, c.prior * result.Matches[0].Fit()}
-	pieces := parts(c.value)
-	switch {
-	case field.Type == "select":
-		if !hasOption(field, value) {
-			pair.score /= 2
-		}
-		pair.Sure = pair.Sure && (g.index.Offers(g.ctx, field, value) || len(pieces) == 1 && c.prior >= 0.9 || isDate(value))
-	case c.prior == optionFirst, action == step.Select && find.KindOf(field) == find.Field && !isDate(value) && c.prior < 0.9:
-		pair.Sure = false
-	case len(pieces) > 1 && c.isOpen:
-		// "name Ada and shoe size 42" must not all go into Name because the page has no shoe size.
-		pair.Sure = pair.Sure && (field.Type == "textarea" || field.Type == "editor" || isDate(value) || words.Means(words.Split(c.field), "address"))
-	case len(pieces) > 1:
-		pair.Sure = pair.Sure && !slices.ContainsFunc(c.value, func(t step.Token) bool { return strings.EqualFold(t.Text, "into") })
-	}
-	return pair
+	return total / float64(1+len(a.rivals))
 }
 
-// place finds the field for a value that came without one. anyField allows the page's only text field.
-func (g *grounding) place(value string, action step.Action, prior float64, anyField bool) pairing {
-	address, err := mail.ParseAddress(value)
-	isEmail := err == nil && address.Address == value
-	var suited, typable []*page.Element
-	for _, e := range g.index.Elements {
-		if e.Is(protocol.Disabled) {
+// isPlausible is false for a value that its field cannot take. Only a plain "type" or "select" is tried even so, to say why it fails.
+func (s *situation) isPlausible(a *assignment) bool {
+	return a.features[fMisfits] < 1 || a.features[fLinked] == 1 && (s.open.intent == enter || s.open.intent == choose || s.open.intent == fill) && a.features[fLabel] > 0.8
+}
+
+// clause returns the range between the commas or "and"s around a token, which no assignment may cross.
+func (s *situation) clause(r reading, token int) (from, to int) {
+	isCut := func(i int) bool {
+		isColon := s.tokens[i].Text == ":" || s.tokens[i].Text == "="
+		return s.marks[i].isBreak && !isColon && !slices.ContainsFunc(r.assignments, func(a *assignment) bool { return a.from <= i && i < a.to })
+	}
+	for from = token; from > s.body && !isCut(from-1); from-- {
+	}
+	for to = token; to < s.scope && !isCut(to); to++ {
+	}
+	return from, to
+}
+
+// values fills fields from the goal's words. A clause that fits nothing yet waits its turn: its field may appear once another is filled.
+func (s *situation) values() Decision {
+	all := s.readings()
+	best := all[0]
+	var goals []goal
+	isWhole := true
+	for at := s.body; at < s.scope; at++ {
+		from, to := s.clause(best, at)
+		inside := slices.DeleteFunc(slices.Clone(best.assignments), func(a *assignment) bool { return a.to <= from && from > s.body || a.from >= to })
+		isUnsure := slices.ContainsFunc(best.skipped, func(i int) bool { return from <= i && i < to }) ||
+			slices.ContainsFunc(inside, func(a *assignment) bool { return confidence(a, all) < sureShare || !s.isPlausible(a) })
+		switch {
+		case isUnsure && len(goals) == 0:
+			return s.unsure(all)
+		case isUnsure:
+			waiting := s.open
+			waiting.body, isWhole = s.tokens[from:to], false
+			goals = append(goals, waiting)
+		default:
+			goals = append(goals, decidedGoals(inside)...)
+		}
+		at = max(at, to)
+	}
+	if s.body == s.scope {
+		goals = decidedGoals(best.assignments)
+	}
+	if len(goals) == 0 {
+		return s.unsure(all)
+	}
+	goals, ok := s.sending(best, goals, isWhole)
+	if !ok {
+		return s.unsure(all)
+	}
+	decision := sure(*goals[0].decided).followedBy(goals[1:]...)
+	decision.Proposals[0].Features = best.features
+	// A form may be filled in any order.
+	for _, later := range goals[1:] {
+		if later.decided != nil {
+			decision.Others = append(decision.Others, *later.decided)
+		}
+	}
+	decision.rivals = s.unsure(all[1:]).Proposals
+	return decision
+}
+
+func decidedGoals(assignments []*assignment) (goals []goal) {
+	for _, a := range assignments {
+		for _, p := range a.steps {
+			goals = append(goals, goal{decided: &p})
+		}
+	}
+	return goals
+}
+
+// unsure proposes the first step of each reading.
+func (s *situation) unsure(all []reading) (decision Decision) {
+	for _, r := range all {
+		if len(r.assignments) == 0 || r.score < 0 {
 			continue
 		}
-		isEmailField := e.Type == "email" || e.IsTypable() && words.Means(words.Split(e.Title()), "email")
-		if hasOption(e, value) || isEmail && isEmailField || e.Type == "date" && isDate(value) {
-			suited = append(suited, e)
+		first := r.assignments[0]
+		decision.Tied = decision.Tied || len(decision.Proposals) == 0 && len(r.skipped) == 0 && len(first.rivals) > 0
+		for _, p := range slices.Concat(first.steps[:1], first.rivals) {
+			p.Features, p.rest = r.features, decidedGoals(r.assignments)[1:]
+			for _, token := range r.skipped[:min(len(r.skipped), 1)] {
+				if from, _ := s.clause(r, token); from >= first.to {
+					p.rest = []goal{{intent: s.open.intent, verb: s.open.verb, body: s.tokens[first.to:s.scope]}}
+				}
+			}
+			decision.add(p)
 		}
-		if e.IsTypable() {
-			typable = append(typable, e)
-		}
 	}
-	if len(suited) == 0 && anyField {
-		suited = typable
-	}
-	pair := pairing{Decision: Decision{Sure: len(suited) == 1, Tied: len(suited) > 1}, score: 0.8 * prior}
-	for _, e := range suited[:min(len(suited), maxProposals)] {
-		pair.Proposals, pair.field = append(pair.Proposals, stepOn(e, action, value)), e.Title()
-	}
-	return pair
+	return decision
 }
 
-func hasOption(e *page.Element, value string) bool {
-	return slices.ContainsFunc(e.Options, func(option string) bool { return strings.EqualFold(option, value) })
-}
-
-func isDate(text string) bool {
-	_, ok := widget.ParseDate(text, protocol.Locale{}, time.Now())
-	return ok
+func stepOn(e *page.Element, action step.Action, value string) Proposal {
+	orType := action == step.Type && e.IsTypable()
+	switch {
+	case action == step.Check && !e.IsToggle():
+		action = step.Click
+	case action == step.Type && (e.Type == "select" || e.Is(protocol.Suggests) && !isSearchBox(e)):
+		action = step.Select
+	case action == step.Select && e.IsTypable() && !e.Is(protocol.Suggests):
+		action = step.Type
+	}
+	return Proposal{Step: step.Step{Action: action, Target: step.Target{Ref: e.Ref}, Value: value}, Element: e, OrType: orType && action == step.Select}
 }

@@ -82,6 +82,8 @@ const (
 	Titled State = 16384
 	// Hidden marks an item that is in the document but not shown.
 	Hidden State = 32768
+	// Edited marks a text field that no longer holds what the page came with.
+	Edited State = 65536
 )
 
 // Scope is a landmark, form, dialog, list or other named container. Scope 0 is the document.

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,6 +15,8 @@ type Token struct {
 	Text       string
 	Quoted     bool
 	Start, End int
+	// written has the quotes, and gap is the space before them.
+	written, gap string
 }
 
 // IsSeparator reports whether the token is punctuation that ends a phrase.
@@ -54,6 +57,18 @@ func (t Tokens) In(request string) string {
 	return request[t[0].Start:t[len(t)-1].End]
 }
 
+// String is like In for tokens that were gathered from several places.
+func (t Tokens) String() string {
+	var text strings.Builder
+	for i, token := range t {
+		if i > 0 && (t[i-1].End != token.Start || token.gap != "") {
+			text.WriteString(cmp.Or(token.gap, " "))
+		}
+		text.WriteString(token.written)
+	}
+	return text.String()
+}
+
 const separators = ",;.:!?"
 
 var closers = map[rune]string{'"': `"”`, '“': `”"`, '„': `“”"`, '\'': "'’", '‘': "’'", '«': "»", '`': "`"}
@@ -85,6 +100,10 @@ func Tokenize(text string) (tokens Tokens) {
 			tokens = append(tokens, Token{Text: text[at:end], Start: at, End: end})
 		}
 		at = end
+	}
+	end := 0
+	for i, token := range tokens {
+		tokens[i].written, tokens[i].gap, end = text[token.Start:token.End], text[end:token.Start], token.End
 	}
 	return tokens
 }

@@ -36,6 +36,8 @@ type Result struct {
 	Element *page.Element
 	// HadEffect is set when the page changed, navigated, showed a dialog or sent a request.
 	HadEffect bool
+	// Moved is set when the tab shows another address.
+	Moved bool
 	// PageError is a message of failure that appeared on the page.
 	PageError string
 	Image     []byte
@@ -195,7 +197,7 @@ func (c *call) check(ctx context.Context, before browser.Counts) error {
 	changes := view.Compare(cmp.Or(c.told, &page.Snapshot{}), now)
 	c.told = now
 	c.result.HadEffect = c.result.HadEffect || !changes.IsEmpty()
-	c.result.PageError = changes.Error()
+	c.result.PageError, c.result.Moved = changes.Error(), changes.Moved
 	c.result.Text = cmp.Or(strings.TrimSpace(c.result.Text+"\n"+changes.String()), nothingChanged)
 	return nil
 }

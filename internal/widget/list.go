@@ -136,7 +136,7 @@ func (h Hands) findOption(ctx context.Context, list popup, value string) (option
 	}
 	if option == nil && err == nil && box.IsTypable() {
 		// Typing "Paris, France" whole would match no suggestion by its start.
-		typed, _, _ := strings.Cut(value, ",")
+		typed, _, _ := strings.Cut(strings.ReplaceAll(value, find.Wildcard, ","), ",")
 		err = h.Type(ctx, box, typed)
 		await(popupLimit, never)
 	}

@@ -84,6 +84,12 @@ func cutClock(text string) (rest string, clock time.Duration, ok bool) {
 	return rest, time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + time.Duration(second)*time.Second, ok
 }
 
+// IsTime reports whether a text is a time of day and no more.
+func IsTime(text string) bool {
+	rest, _, ok := cutClock(text)
+	return ok && rest == ""
+}
+
 // nativeValue writes a date or time as an input of that type wants it.
 func nativeValue(kind, text string, locale protocol.Locale, now time.Time) (string, bool) {
 	format := nativeFormats[kind]

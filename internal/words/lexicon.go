@@ -156,3 +156,23 @@ func Means(texts []string, phrase string) bool {
 	concept := Analyse(Split(phrase))[0].Concept
 	return slices.ContainsFunc(Analyse(texts), func(w Word) bool { return w.Concept == concept })
 }
+
+// Number returns the digits for a word such as "four", or "".
+func Number(word string) string {
+	if n := slices.Index([]string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}, strings.ToLower(word)); n >= 0 {
+		return strconv.Itoa(n)
+	}
+	return ""
+}
+
+// Derived reports whether a word is made from another, as "activate" is from "active", and whether a prefix then turns it round.
+func Derived(word, base string) (isDerived, isOpposed bool) {
+	const shared = 5
+	root := stem(base)
+	for i, prefix := range []string{"", "re", "de", "un", "in", "dis", "non"} {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && len(root) >= shared-1 && (stem(rest) == root || len(root) >= shared && strings.HasPrefix(rest, root) && len(rest) <= len(root)+4) {
+			return true, i > 1
+		}
+	}
+	return false, false
+}

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,6 +83,9 @@ func stem(word string) string {
 	return word
 }
 
+// Alike is the likeness from which two words count as one.
+const Alike = 0.8
+
 // Likeness runs from 1 for the same word to 0 for unrelated ones.
 func Likeness(a, b Word) float64 {
 	switch {
@@ -110,6 +114,11 @@ func Likeness(a, b Word) float64 {
 		return 0.55
 	}
 	return 0
+}
+
+// Among reports whether any of the others is the word, a form of it or a synonym.
+func Among(word Word, others []Word) bool {
+	return slices.ContainsFunc(others, func(other Word) bool { return Likeness(word, other) >= Alike })
 }
 
 // Clip shortens text to a number of characters, the last of which is then an ellipsis.

@@ -1,0 +1,263 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"errand/internal/find"
+	"errand/internal/guard"
+	"errand/internal/page"
+	"errand/internal/protocol"
+	"errand/internal/step"
+	"errand/internal/words"
+)
+
+// tieMargin is how close two moves score when nothing tells them apart.
+const tieMargin = 0.2
+
+var (
+	editWords   = words.Analyse([]string{"edit", "change", "update", "modify"})
+	createWords = words.Analyse([]string{"add", "create", "write", "compose"})
+)
+
+// wantsOutcome reports whether the goal asks for something to happen, and not only for a place or a click.
+func (s *situation) wantsOutcome() bool {
+	return s.open.intent != click && s.open.intent != visit && s.open.verb.Prefix("verb.narrow") == 0
+}
+
+// namesVerb reports whether a control is named by the goal's verb.
+func (s *situation) namesVerb(m find.Mention) bool {
+	return s.body > 0 && s.covers(m.Own, 0) && (s.body == 1 || !s.words[0].InPhrase || s.covers(m.Own, 1))
+}
+
+// opensForm reports whether a control's name is the page's word for what the goal does: Edit for "change", New for "create".
+func (s *situation) opensForm(e *page.Element) bool {
+	if !e.IsControl() || e.IsField() || e.IsToggle() || len(e.Title()) > 50 || !s.wantsOutcome() {
+		return false
+	}
+	name := words.Analyse(words.Split(cmp.Or(e.Title(), strings.Join(words.OfMarkup(e.Hint), " "))))
+	if len(name) == 0 || len(name) > 5 {
+		return false
+	}
+	if s.creates {
+		return s.open.body.Prefix("indefinite") > 0 && (words.Among(name[0], createWords) || name[0].Text == "new") || words.Among(s.words[0], createWords) && words.Among(name[0], createWords)
+	}
+	isChange := s.edits || s.attaches || slices.Contains([]intent{enter, fill, check, uncheck, blank}, s.open.intent)
+	return isChange && words.Among(name[0], editWords) && (!e.Is(protocol.Submits) || name[0].Text == "edit")
+}
+
+// approach ranks the controls that account for more of the goal: the links that lead towards it, and the one that does it.
+func (s *situation) approach() (decision Decision) {
+	var moves []Proposal
+	for _, m := range s.mentions {
+		if move, ok := s.move(m); ok {
+			moves = append(moves, move)
+		}
+	}
+	slices.SortStableFunc(moves, func(a, b Proposal) int { return cmp.Compare(b.Features.score(), a.Features.score()) })
+	for _, move := range moves {
+		if !slices.ContainsFunc(decision.Proposals, func(p Proposal) bool { return find.Equivalent(p.Element, move.Element) }) {
+			decision.add(move)
+		}
+	}
+	if len(moves) == 0 || moves[0].Features.score() < (&Features{fNothing: 1}).score() {
+		return decision
+	}
+	best := moves[0]
+	// A wrong turn can be undone, but two things of one name cannot be told apart.
+	decision.Tied = len(decision.Proposals) > 1 && decision.Proposals[1].Features.score() > best.Features.score()-tieMargin && best.Features[fName]+best.Features[fCompletes]*best.Features[fVerb] > 0
+	decision.Sure = !decision.Tied
+	return decision
+}
+
+// move describes a click on a control. It reports false for one that would not be safe, or would bring the goal no closer.
+func (s *situation) move(m find.Mention) (Proposal, bool) {
+	if !m.IsControl() || m.IsField() || m.IsToggle() || m.Is(protocol.Disabled) || slices.Contains(s.open.tried, s.signature(m.Element)) {
+		return Proposal{}, false
+	}
+	p := stepOn(m.Element, step.Click, "")
+	f := &p.Features
+	namesVerb := s.wantsOutcome() && s.namesVerb(m) && s.open.intent != choose
+	opens := s.opensForm(m.Element) && !s.open.acted
+	f[fVerb], f[fWhole] = flag(namesVerb || opens), max(m.Whole, s.ownShare(m))
+	matches := m.Own
+	if f[fVerb] == 1 || f[fWhole] >= words.Alike && (m.HasTwin || !s.wantsOutcome()) {
+		matches = s.withRow(m, f[fVerb] == 1 || m.HasTwin && m.Role != "link")
+	}
+	gained, left := s.describeGain(m, matches, f)
+	f[fAside] = flag(m.Within("contentinfo") != nil)
+	isBare := !slices.ContainsFunc(s.marks, func(k mark) bool { return k.part > action })
+	isComplete := len(left) == 0 && (namesVerb && (!s.edits || isBare) && (!s.creates || isBare) || !s.wantsOutcome() || opens && isBare)
+	isHarmless := s.isHarmless(m.Element)
+	lacksSubject := slices.ContainsFunc(left, func(i int) bool { return s.marks[i].part == subject && (s.marks[i].isName || !isHarmless) })
+	switch {
+	case isComplete && (len(gained) > 0 || namesVerb) && f[fSplits] == 0:
+		f[fCompletes] = 1
+		p.rest, p.progress = s.afterAct(), s.open.progress
+		// "Remove it" is not "Delete profile".
+		return p, f[fWhole] >= words.Alike || isHarmless && f[fVerb] == 0 || !isWeighty(m.Element) && f[fWhole] > 0.45
+	case f[fVerb] == 1:
+		// Only the form that a control opens can take what is left, so it must not itself do anything.
+		isOpener := isHarmless || !m.Is(protocol.Submits) && !isWeighty(m.Element) || opens && !s.creates
+		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link") || m.HasTwin && len(gained) == 0 && !s.isLoneDestination(m)
+		if !isOpener || isElsewhere || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) {
+			return p, false
+		}
+		// "Edit" changes nothing about where a thing is put, if the page has a better word for that.
+		f[fWhole] *= f[fWhole] * (1 - 0.3*flag(s.attaches && opens))
+	case len(gained) == 0 || m.Href == s.index.URL || m.Is(protocol.Selected|protocol.Expanded) || s.open.acted && s.hasForm():
+		return p, false
+	case !isHarmless && (m.Role != "clickable" || f[fName] == 0 || isWeighty(m.Element)):
+		return p, false
+	}
+	next := s.open
+	next.progress = s.advanced(m.Element, gained, f[fVerb] == 1)
+	p.rest, p.progress = []goal{next}, next.progress
+	return p, true
+}
+
+// isHarmless also takes a button that is really a link.
+func (s *situation) isHarmless(e *page.Element) bool {
+	isLink := strings.HasPrefix(e.Href, "http") && !strings.HasSuffix(e.Href, "#") && !isWeighty(e)
+	return isLink && e.Role == "button" || guard.IsHarmless(step.Step{Action: step.Click}, e, s.index.Snapshot)
+}
+
+// hasForm reports whether the page has something to fill in besides its search.
+func (s *situation) hasForm() bool {
+	return slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool { return e.IsTypable() && !isSearchBox(e) && !e.Is(protocol.Hidden) })
+}
+
+// withRow adds to a control's own matches those of its row. Only a control that acts on its row can take a name from it.
+func (s *situation) withRow(m find.Mention, withNames bool) []float64 {
+	matches := m.Around()
+	for _, k := range s.marks {
+		for i := k.from; i < k.to; i++ {
+			matches[i] = max(matches[i]*flag(withNames || !k.isName), m.Own[i])
+		}
+	}
+	return matches
+}
+
+// isLoneDestination reports whether all of a link's twins lead where it does.
+func (s *situation) isLoneDestination(m find.Mention) bool {
+	return !slices.ContainsFunc(s.index.Twins(m.Element), func(twin *page.Element) bool { return !find.Equivalent(twin, m.Element) })
+}
+
+// ownShare is how much of a name such as "Edit this page" or "View basket" is words of the goal, or says nothing more.
+func (s *situation) ownShare(m find.Mention) (share float64) {
+	if len(m.Title()) < 3 {
+		return max(m.Whole, flag(s.opensForm(m.Element)))
+	}
+	for _, text := range []string{m.Name, m.Shown} {
+		texts := words.Split(words.Clip(text, 120))
+		name, matched, total := words.Analyse(texts), 0.0, 0.0
+		for i, word := range name {
+			isOwn := words.Among(word, s.words) || i == 0 && s.opensForm(m.Element)
+			isIdle := words.Filler.Has(word.Text) || words.Class("generic").Has(word.Text) || len(word.Text) == 1 || i == 0 && words.Class("verb.visit").Has(word.Text) ||
+				i > 0 && s.opensForm(m.Element) && words.Among(word, s.given)
+			matched, total = matched+flag(isOwn), total+flag(isOwn || !isIdle)
+		}
+		share = max(share, matched/max(total, 1))
+	}
+	return share
+}
+
+func isWeighty(e *page.Element) bool {
+	name := words.Split(e.Title())
+	if len(name) == 0 {
+		name = words.OfMarkup(e.Hint)
+	}
+	return len(name) <= 6 && (words.Class("weighty").Occurs(name) || words.Means(name, "delete"))
+}
+
+// describeGain sets the features that say which due words a control accounts for. It returns those tokens, and the ones left.
+func (s *situation) describeGain(m find.Mention, matches []float64, f *Features) (gained, left []int) {
+	lacksSubject := s.hasDue(func(i int) bool { return s.marks[i].part == subject && !s.covers(matches, i) })
+	for i, k := range s.marks {
+		isCovered := s.covers(matches, i)
+		if !s.isDue[i] && !(k.isSoft && !s.isKnown[i] && k.part == subject && isCovered && s.tokens[i:].Prefix("generic") == 0) {
+			continue
+		}
+		if !isCovered {
+			left = append(left, i)
+			continue
+		}
+		gained = append(gained, i)
+		switch {
+		case k.part == detail:
+			f[fDetail] = 1
+		case k.part == attribute:
+			f[fAttribute] = max(f[fAttribute], 1+flag(!lacksSubject)) - 2*flag(lacksSubject)
+		case k.isName || i > s.body && s.isKnown[i-1] && !s.marks[i-1].isFiller:
+			f[fName] = 1
+			from, to := s.nameRun(i)
+			for other := from; other < to; other++ {
+				f[fSplits] = max(f[fSplits], flag(s.isDue[other] && !s.covers(matches, other)))
+			}
+		default:
+			f[fPlace] = 1
+		}
+	}
+	// A row or card is named by a part of its text, and a section of the site by all of it.
+	if f[fName] == 1 && f[fVerb] == 0 && (m.Role == "clickable" || s.open.query != nil || s.searchedFor != nil) {
+		f[fWhole] = 0.5 + f[fWhole]/2
+	}
+	if f[fName] == 0 && f[fWhole] < 0.45 {
+		f[fPlace] /= 2
+	}
+	return gained, left
+}
+
+// advanced is the progress after a click. A name is forgotten on leaving by the site's menu, as what follows is about something else.
+func (s *situation) advanced(e *page.Element, gained []int, acted bool) progress {
+	next := s.open.after(s.signature(e))
+	next.acted, next.query, next.trail = acted, nil, nil
+	keepsNames := e.Within("navigation", "banner", "contentinfo") == nil || acted
+	for i, k := range s.marks {
+		if slices.Contains(gained, i) && (k.part == subject || acted && k.part == detail) || s.isKnown[i] && k.part == subject && (keepsNames || !k.isName) {
+			next.trail = append(next.trail, s.wordsOf(i)...)
+		}
+	}
+	return next
+}
+
+// afterAct is what follows the click that the verb names: a confirmation, or a form that later goals fill.
+func (s *situation) afterAct() []goal {
+	if !s.wantsOutcome() || s.open.intent == choose || s.open.intent == check {
+		return nil
+	}
+	return []goal{s.implied(onlyConfirms)}
+}
+
+// nth finds the entry that an ordinal counts to. In "the third book", the noun only says what the page lists.
+func (s *situation) nth() (result find.Result, gained []int) {
+	at := s.ordinalAt()
+	if at < 0 {
+		return result, nil
+	}
+	gained = []int{at}
+	if at+1 < s.scope && !s.marks[at+1].isName && !s.marks[at+1].isFiller && s.tokens[at+1:].Prefix("kind.field", "kind.toggle", "kind.button", "kind.tab", "kind.choice") == 0 {
+		gained = append(gained, at+1)
+	}
+	if s.hasDue(func(i int) bool { return s.marks[i].part == subject && !slices.Contains(gained, i) }) {
+		return result, nil
+	}
+	return s.search("the "+s.tokens[at].Text+" result", find.Link|find.Button, false), gained
+}
+
+// byPosition opens the entry that an ordinal counts to, to act on it there.
+func (s *situation) byPosition() Decision {
+	result, gained := s.nth()
+	if result.Verdict != find.Sure || isWeighty(result.Best()) || result.Best().Role == "button" || s.open.intent == click && len(gained) < 2 {
+		return Decision{}
+	}
+	decision := propose(result, step.Click, "")
+	decision.Proposals = decision.Proposals[:1]
+	if s.wantsOutcome() {
+		next := s.open
+		next.progress = s.advanced(result.Best(), gained, false)
+		return decision.followedBy(next)
+	}
+	return decision
+}

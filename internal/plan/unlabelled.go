@@ -1,0 +1,203 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"errand/internal/find"
+	"errand/internal/page"
+	"errand/internal/protocol"
+	"errand/internal/step"
+	"errand/internal/words"
+)
+
+// maxKindTokens is the longest date, phone number or option that is known without a label.
+const maxKindTokens = 10
+
+var prepositions = map[string]words.Class{"from": "by.from", "to": "by.to", "until": "by.to", "by": "by.by"}
+
+// unlabelled finds the fields of values that came without one: by the value's kind, by the word before it, or since there is only one.
+func (s *situation) unlabelled() (all []*assignment) {
+	fields := slices.DeleteFunc(slices.Clone(s.index.Elements), func(e *page.Element) bool {
+		return !e.IsField() || e.Is(protocol.Disabled) || isSearchBox(e) && s.open.intent != enter
+	})
+	for start := s.body; start < s.scope && len(fields) > 0; start++ {
+		// The words before "to" say which thing to change.
+		if s.marks[start].isBreak || (s.edits || s.attaches) && s.marks[start].part != detail && s.find(s.body, "link.becomes") >= 0 && !s.isAddition(start) {
+			continue
+		}
+		introduced, from := s.introducedAt(start, fields)
+		for end := start + 1; end <= min(s.scope, start+maxValueTokens); end++ {
+			l := label{fields: introduced, fit: 0.45}
+			if end-start <= maxKindTokens {
+				if suited := s.suitedTo(value(s.tokens[start:end]), fields, introduced); len(suited) > 0 && (len(introduced) == 0 || slices.Contains(introduced, suited[0])) {
+					l = label{fields: suited, fit: l.fit * flag(len(introduced) > 0)}
+				}
+			}
+			if len(l.fields) == 0 {
+				continue
+			}
+			if a := s.assign(l, start, end); a != nil && (a.features[fOption] == 1 || a.features[fOption] == 0 || s.marks[start].isName) {
+				a.from = from
+				a.features[fRagged] = s.raggedEnd(a, start, end) + s.raggedStart(a, start)*flag(len(introduced) == 0)
+				a.features[fHoldsBreak] = s.breaksIn(a, start, end) + 2*flag(s.holds(start, end, "into"))
+				all = append(all, a)
+			}
+		}
+	}
+	return all
+}
+
+// isAddition reports whether a token is the text in: add "a line" to the page.
+func (s *situation) isAddition(token int) bool {
+	return s.attaches && s.tokens[token].Quoted && token < s.find(s.body, "link.becomes") && s.open.acted
+}
+
+// suitedTo lists the fields that offer a value, or that ask for its kind.
+func (s *situation) suitedTo(text string, fields, preferred []*page.Element) (suited []*page.Element) {
+	best := 0.0
+	for _, e := range fields {
+		fit := suitability(e, text)
+		// A bare number is no more a day of the month than a quantity.
+		if isNumber(text) && e.Type == "select" && s.open.intent != choose {
+			fit /= 2
+		}
+		if fit += 2 * flag(fit > 0 && slices.Contains(preferred, e)); fit > best {
+			best, suited = fit, nil
+		}
+		if fit == best && fit > 0 {
+			suited = append(suited, e)
+		}
+	}
+	return suited
+}
+
+// introducedAt returns the fields that the words before a value point to, and where those words begin.
+func (s *situation) introducedAt(start int, fields []*page.Element) (introduced []*page.Element, from int) {
+	where := func(test func(*page.Element) bool) []*page.Element {
+		return slices.DeleteFunc(slices.Clone(fields), func(e *page.Element) bool { return !test(e) })
+	}
+	ledBy := func(class words.Class) bool {
+		for from = start - 1; from >= max(s.body, start-3); from-- {
+			if s.tokens[from:].Prefix(class) == start-from {
+				return true
+			}
+		}
+		from = start
+		return false
+	}
+	before, isFirst := "", start == s.body
+	if !isFirst {
+		before = strings.ToLower(s.tokens[start-1].Text)
+	}
+	if class := prepositions[before]; class != "" && !s.edits && !s.attaches {
+		introduced = where(func(e *page.Element) bool {
+			name := words.Split(e.Title())
+			return class.Prefix(name) > 0 && len(name) <= 3
+		})
+		return introduced, start - 1
+	}
+	isQuoted := s.tokens[start].Quoted
+	switch {
+	case s.open.intent == enter:
+		isLast := s.tokens[start:s.scope].Prefix("descriptor") == 0 && s.find(start, "affix.start", "affix.end") < 0
+		if (isFirst && (isQuoted || s.find(start, "link.into") < 0) || ledBy("descriptor")) && isLast {
+			return where((*page.Element).IsTypable), start
+		}
+	case ledBy("lead.words"), s.isAddition(start):
+		return where(isProse), from
+	case s.open.verb.Prefix("verb.rename") > 0 && (before == "to" || before == "as"):
+		return primary(fields), start - 1
+	case s.creates && (ledBy("lead.name") || s.isFirstName(start)) && primary(fields) != nil:
+		return primary(fields), from
+	case isQuoted && (s.creates || s.open.acted):
+		return where(func(e *page.Element) bool { return isProse(e) && e.Value == "" }), start
+	case before == "as" && s.creates && !s.marks[start].isFiller:
+		return primary(fields), start - 1
+	}
+	return nil, start
+}
+
+// isFirstName reports whether a token begins the name in "add Ada King", "a member, Ada King" or "create user ada".
+func (s *situation) isFirstName(token int) bool {
+	if !s.isDue[token] || slices.ContainsFunc(s.marks[s.body:token], func(m mark) bool { return m.isName || m.isLead }) || slices.Contains(s.isDue[s.body:token], true) {
+		return false
+	}
+	return s.marks[token].isName || token > s.body && s.isKnown[token-1] && !s.marks[token-1].isFiller && (token+1 == s.scope || s.marks[token+1].isFiller)
+}
+
+// primary is the field for a thing's name: the first that is called so, with the last name where it is a first name.
+func primary(fields []*page.Element) []*page.Element {
+	for i, e := range fields {
+		if name := words.Split(e.Title()); e.IsTypable() && !isProse(e) && !e.Is(protocol.Secret) && words.Class("primary").Occurs(name) {
+			if words.Means(name, "first name") || words.Means(name, "last name") {
+				return fields[i:min(len(fields), i+2)]
+			}
+			return fields[i : i+1]
+		}
+	}
+	return nil
+}
+
+// personsName divides a full name between the fields for its parts, if those are the fields.
+func personsName(fields []*page.Element, name string) []Proposal {
+	named := func(phrase string) int {
+		return slices.IndexFunc(fields, func(e *page.Element) bool { return words.Means(words.Split(e.Title()), phrase) })
+	}
+	given, family, isSplit := strings.Cut(name, " ")
+	// A middle initial or name stays with the first, and a particle with the last.
+	if parts := strings.Fields(family); len(parts) > 1 && !words.Class("particle").Has(words.Fold(parts[0])) {
+		given, family = given+" "+parts[0], strings.Join(parts[1:], " ")
+	}
+	if first, last := named("first name"), named("last name"); isSplit && first >= 0 && last >= 0 {
+		return []Proposal{stepOn(fields[first], step.Type, given), stepOn(fields[last], step.Type, family)}
+	}
+	return nil
+}
+
+// toggles reads stretches as boxes to tick or clear.
+func (s *situation) toggles() (all []*assignment) {
+	isOff := s.open.intent == uncheck || s.open.verb.Prefix("verb.detach") > 0
+	add := func(from, to int, e *page.Element, isOff bool, fit float64) {
+		action := map[bool]step.Action{false: step.Check, true: step.Uncheck}[isOff]
+		all = append(all, &assignment{from: from, to: to, steps: []Proposal{stepOn(e, action, "")}, features: Features{fWrites: 1, fLabel: fit}})
+	}
+	for from, to := range s.spansNaming(find.Toggle) {
+		result := s.lookFor("the "+s.tokens[from:to].String(), find.Toggle, false)
+		if result.Verdict != find.Sure || !s.isAbout(result.Best(), from, to) {
+			continue
+		}
+		link, _ := s.linkAfter(to)
+		switch answer := s.tokens[to+link : s.scope]; {
+		case answer.Prefix("answer.yes", "answer.no") > 0 && (len(answer) == 1 || s.marks[to+link+1].isFiller) && (link > 0 || len(answer) == 1 || s.marks[to+1].isBreak):
+			add(from, to+link+1, result.Best(), answer.Prefix("answer.no") > 0, 1)
+		case from > s.body && s.tokens[from-1].Text == "no":
+			add(from-1, to, result.Best(), true, 1)
+		default:
+			add(from, to, result.Best(), isOff, result.Matches[0].Fit()-0.3)
+		}
+	}
+	// "Deactivate" and "inactive" clear the box called Active.
+	for i := range s.scope {
+		if own := s.wordsOf(i); len(own) == 1 && !s.marks[i].isName && (i >= s.body || s.open.intent == named) {
+			for _, e := range s.index.Elements {
+				if name := words.Split(e.Title()); e.IsToggle() && len(name) > 0 && len(name) <= 2 {
+					if isRelated, isOpposed := words.Derived(own[0].Text, name[len(name)-1]); isRelated {
+						add(i, i+1, e, isOpposed != (isOff && i >= s.body), 0.6)
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// isAbout reports whether a stretch names a toggle itself. A row's checkbox bears the row's name, but only "tick" or "select" can mean it.
+func (s *situation) isAbout(toggle *page.Element, from, to int) bool {
+	if s.open.intent == check || s.open.intent == uncheck || s.open.intent == choose {
+		return true
+	}
+	return slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
+		return m.Element == toggle && m.Whole >= 0.4 && slices.ContainsFunc(m.Own[s.marks[from].from:s.marks[to-1].to], func(match float64) bool { return match >= words.Alike })
+	}) && !(toggle.Within("table", "grid") != nil && !slices.ContainsFunc(s.marks[from:to], func(m mark) bool { return !m.isName && !m.isFiller }))
+}
