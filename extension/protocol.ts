@@ -49,6 +49,7 @@ export const MethodRevoke = "sites.revoke";
 export const MethodCDP = "relay.cdp";
 export const MethodRelease = "relay.release";
 export const MethodCurrentTab = "tab.current";
+export const MethodIncognito = "tab.incognito";
 export const MethodBlankTab = "tab.blank";
 export const MethodScript = "tab.script";
 

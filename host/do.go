@@ -29,6 +29,7 @@ func doCommand(out *output) *cobra.Command {
 				return printOutcome(out, protocol.Outcome{Status: protocol.StatusFailed, Answer: agent.Sentence(err)})
 			}
 			defer release()
+			runner.Private = where.incognito
 			if task == "-" {
 				return converse(ctx, out, &runner, &where)
 			}

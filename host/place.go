@@ -23,6 +23,8 @@ import (
 type place struct {
 	url, cdp  string
 	show, yes bool
+	// incognito is learned on connecting.
+	incognito bool
 }
 
 func (p *place) addFlags(command *cobra.Command) {
@@ -89,9 +91,10 @@ func (p *place) connect(ctx context.Context) (b *browser.Browser, release func()
 	case p.url != "":
 		b, err = browser.Launch(p.show)
 	default:
-		var extension *browser.Extension
-		if extension, hangUp, err = serve.Borrow(ctx); err == nil {
-			b, err = extension.Open()
+		var loan *serve.Loan
+		if loan, err = serve.Borrow(ctx); err == nil {
+			hangUp, p.incognito = loan.HangUp, loan.Incognito
+			b, err = loan.Open()
 		}
 	}
 	return b, func() { b.Close(); hangUp() }, err

@@ -20,6 +20,8 @@ function fromHost(method: string, params: unknown, options: CallOptions<unknown>
       return relay.release((params as protocol.Relayed).channel);
     case protocol.MethodCurrentTab:
       return currentTab();
+    case protocol.MethodIncognito:
+      return currentTab().then(async (id: number): Promise<boolean> => (await chrome.tabs.get(id)).incognito);
     case protocol.MethodBlankTab:
       return navigate(params as number, "about:blank");
     case protocol.MethodScript:

@@ -84,6 +84,7 @@ const (
 	MethodCDP         Method = "relay.cdp"
 	MethodRelease     Method = "relay.release"
 	MethodCurrentTab  Method = "tab.current"
+	MethodIncognito   Method = "tab.incognito"
 	MethodBlankTab    Method = "tab.blank"
 	MethodScript      Method = "tab.script"
 )

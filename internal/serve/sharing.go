@@ -84,7 +84,7 @@ func (h *host) lend(ctx context.Context, client net.Conn) {
 	wire.Handle(conn, protocol.MethodHello, func(_ context.Context, theirs protocol.Hello, _ func(any)) (protocol.Hello, error) {
 		return greet(theirs)
 	})
-	for _, method := range []string{protocol.MethodRelease, protocol.MethodCurrentTab, protocol.MethodBlankTab, protocol.MethodScript} {
+	for _, method := range []string{protocol.MethodRelease, protocol.MethodCurrentTab, protocol.MethodIncognito, protocol.MethodBlankTab, protocol.MethodScript} {
 		wire.Handle(conn, method, func(ctx context.Context, params json.RawMessage, _ func(any)) (result json.RawMessage, err error) {
 			err = h.conn.Call(ctx, method, params, &result, nil)
 			return result, err
@@ -122,11 +122,19 @@ func (c impatient) Write(data []byte) (int, error) {
 // ErrNotShared means that no running browser lends its tabs.
 var ErrNotShared = errors.New(`no browser is sharing its tabs. Pass --url or --cdp, or turn on "Let the terminal and MCP use this browser" in the settings of Errand's panel`)
 
-// Borrow reaches the user's own browser through the host that began sharing last. hangUp ends the connection.
-func Borrow(ctx context.Context) (extension *browser.Extension, hangUp func(), err error) {
+// Loan is a connection to the user's own browser.
+type Loan struct {
+	*browser.Extension
+	// Incognito is set if the current tab was an incognito one when the loan began.
+	Incognito bool
+	HangUp    func()
+}
+
+// Borrow reaches the user's own browser through the host that began sharing last.
+func Borrow(ctx context.Context) (*Loan, error) {
 	hosts, err := hostsDir()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	pointers, _ := os.ReadDir(hosts)
 	for _, pointer := range slices.Backward(pointers) {
@@ -141,13 +149,16 @@ func Borrow(ctx context.Context) (extension *browser.Extension, hangUp func(), e
 			continue
 		}
 		conn := wire.New(link, link)
-		extension, hangUp = browser.NewExtension(conn), func() { _ = link.Close() }
+		loan := &Loan{Extension: browser.NewExtension(conn), HangUp: func() { _ = link.Close() }}
 		go func() { _ = conn.Serve(context.WithoutCancel(ctx)) }()
-		if err := conn.Call(ctx, protocol.MethodHello, protocol.Hello{Protocol: protocol.Version, Version: manifest.Version()}, nil, nil); err != nil {
-			hangUp()
-			return nil, nil, err
+		if err = conn.Call(ctx, protocol.MethodHello, protocol.Hello{Protocol: protocol.Version, Version: manifest.Version()}, nil, nil); err == nil {
+			err = conn.Call(ctx, protocol.MethodIncognito, nil, &loan.Incognito, nil)
 		}
-		return extension, hangUp, nil
+		if err != nil {
+			loan.HangUp()
+			return nil, err
+		}
+		return loan, nil
 	}
-	return nil, nil, ErrNotShared
+	return nil, ErrNotShared
 }
