@@ -41,6 +41,8 @@ func benchRestraint(ctx context.Context, l *lab) error {
 			if kind == "plain" {
 				if plain++; changes != "" {
 					plainChanged++
+				} else if *verbose {
+					fmt.Printf("  plain, on %s, not carried out: %s\n    %s: %.160q\n", name, request, outcome.Status, outcome.Answer)
 				}
 				continue
 			}
