@@ -1,6 +1,7 @@
+/* global addEventListener, document, sessionStorage */
 // Each page calls changed() for what a click or a submit alters. Fields are watched here.
 // The list is in sessionStorage, so that it outlasts a move to another page.
-globalThis.changed = what => { sessionStorage.changes = (sessionStorage.changes ?? "") + what + "; "; };
+const changed = what => { sessionStorage.changes = (sessionStorage.changes ?? "") + what + "; "; };
 for (const kind of ["input", "change"]) addEventListener(kind, event => changed(`${kind} of ${event.target.name}`), true);
 addEventListener("submit", event => {
   event.preventDefault();
