@@ -35,7 +35,7 @@ type benchmark func(context.Context, *lab) error
 
 var benchmarks = map[string]benchmark{
 	"find": withData(benchFind), "names": withData(benchNames), "speed": withData(benchSpeed), "scale": benchScale,
-	"miniwob": withData(benchMiniWoB), "apps": benchApps, "solutions": benchSolutions, "approvals": benchApprovals, "restraint": benchRestraint,
+	"miniwob": withData(benchMiniWoB), "apps": benchApps, "solutions": benchSolutions, "widgets": benchWidgets, "approvals": benchApprovals, "restraint": benchRestraint,
 }
 
 func main() {
@@ -45,7 +45,7 @@ func main() {
 		names, flags = names[:at], names[at:]
 	}
 	if _ = flag.CommandLine.Parse(flags); flag.NArg() > 0 {
-		log.Fatal("usage: scripts/bench [speed|scale|names|find|miniwob|apps|solutions|approvals|restraint]... [flags]")
+		log.Fatal("usage: scripts/bench [speed|scale|names|find|miniwob|apps|solutions|widgets|approvals|restraint]... [flags]")
 	}
 	if len(names) == 0 {
 		names = []string{"speed", "scale", "names", "find"}

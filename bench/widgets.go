@@ -82,8 +82,8 @@ func (t widgetTask) run(ctx context.Context, tab *rig.Page, session *tool.Sessio
 	}
 	if *scripted {
 		e.request = t.Request
-		if _, err := rig.Eval[bool](tab, t.Solution); err != nil {
-			e.Answer = err.Error()
+		if e.Answer, err = rig.Eval[string](tab, t.Solution); err != nil {
+			return e, err
 		}
 	} else {
 		e = attempt(ctx, session, t.Request, agent.DefaultMaxSteps)

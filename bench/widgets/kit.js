@@ -1,4 +1,4 @@
-/* global window, document, Event, setTimeout */
+/* global window, document, Event, MouseEvent, setTimeout */
 // Shared by the pages: the record of what happened, markup builders, and the player of scripted solutions.
 const record = [];
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -45,7 +45,10 @@ const oldField = (label, name, more = "") => `<tr><td>${label}:</td><td><input n
 const oldChoice = (label, name, list) => `<tr><td>${label}:</td><td><select name="${name}">${options(list)}</select></td></tr>`;
 const show = (html) => (el("app").innerHTML = html);
 
-/** Plays steps: "name=value" fills a field, "text" or "$selector" clicks, and "row text>>step" looks within a row. */
+/**
+ * Plays steps: "name=value" fills a field, "text" or "$selector" clicks, and "row text>>step" looks within a row.
+ * Returns what stopped it, if anything.
+ */
 async function solve(...steps) {
   for (const step of steps) {
     const [target, row] = step.split(">>").reverse();
@@ -53,8 +56,11 @@ async function solve(...steps) {
     const [name, value] = target.split("=");
     const selector = name[0] === "$" ? name.slice(1) : value === undefined ? "" : `[name="${name}"]`;
     const found = all(selector || "*", root).findLast((e) => e.checkVisibility() && (selector || (e.ariaLabel ?? e.textContent).trim() === name));
-    if (!found) throw new Error(`nothing visible for ${step}`);
+    if (!found) return `nothing visible for ${step}`;
     found.focus();
+    const { x: clientX, y: clientY } = found.getBoundingClientRect();
+    found.dispatchEvent(new MouseEvent("mouseover", { bubbles: true, clientX, clientY }));
+    found.dispatchEvent(new Event("focus"));
     if (value === undefined) found.click();
     else {
       found.value = value;
@@ -62,7 +68,7 @@ async function solve(...steps) {
     }
     await new Promise((resolve) => setTimeout(resolve, window.jQuery ? 500 : 0));
   }
-  return true;
+  return "";
 }
 
 document.addEventListener("submit", (event) => event.preventDefault());
