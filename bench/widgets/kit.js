@@ -44,6 +44,8 @@ const tick = (label, more = "") => `<p><label><input type="checkbox" name="${lab
 const oldField = (label, name, more = "") => `<tr><td>${label}:</td><td><input name="${name}" ${more}></td></tr>`;
 const oldChoice = (label, name, list) => `<tr><td>${label}:</td><td><select name="${name}">${options(list)}</select></td></tr>`;
 const show = (html) => (el("app").innerHTML = html);
+// jQuery UI opens menus and suggestions after a delay.
+const pause = () => new Promise((resolve) => setTimeout(resolve, window.jQuery ? 500 : 0));
 
 /**
  * Plays steps: "name=value" fills a field, "text" or "$selector" clicks, and "row text>>step" looks within a row.
@@ -61,12 +63,13 @@ async function solve(...steps) {
     const { x: clientX, y: clientY } = found.getBoundingClientRect();
     found.dispatchEvent(new MouseEvent("mouseover", { bubbles: true, clientX, clientY }));
     found.dispatchEvent(new Event("focus"));
+    await pause();
     if (value === undefined) found.click();
     else {
       found.value = value;
       for (const type of ["input", "change"]) found.dispatchEvent(new Event(type, { bubbles: true }));
     }
-    await new Promise((resolve) => setTimeout(resolve, window.jQuery ? 500 : 0));
+    await pause();
   }
   return "";
 }
