@@ -4,10 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"errand/internal/agent"
 )
 
+// nanoWindow is Gemini Nano's, in tokens.
+const nanoWindow = 9216
+
 // replays sums up the reference solutions.
-type replays struct{ tasks, solved, steps, listed int }
+type replays struct{ tasks, solved, steps, listed, writable, inFive, first int }
 
 // benchSolutions proves that each task can be done, and that its check tells done from not done.
 func benchSolutions(ctx context.Context, l *lab) error {
@@ -23,6 +28,7 @@ func benchSolutions(ctx context.Context, l *lab) error {
 		return err == nil, ctx.Err()
 	})
 	fmt.Printf("solved %s; steps whose element Errand lists %s\n", percent(all.solved, all.tasks), percent(all.listed, all.steps))
+	fmt.Printf("writable under the schema %s; among the planner's best five %s; its best %s\n", percent(all.writable, all.steps), percent(all.inFive, all.steps), percent(all.first, all.steps))
 	if err == nil && all.solved < all.tasks {
 		return errors.New("some reference solutions do not hold")
 	}
@@ -35,10 +41,16 @@ func (r *replays) replay(ctx context.Context, v visit) error {
 	} else if unmet == "" {
 		return errors.New("the task counts as done before its first step")
 	}
+	shadow, err := agent.NewShadow(ctx, v.session, v.Request, nanoWindow)
+	if err != nil {
+		return err
+	}
 	for _, reference := range v.Solution {
 		located, err := v.locate(ctx, reference)
 		if err == nil {
-			r.beforeStep(v, located)
+			err = r.rate(ctx, v, shadow, located)
+		}
+		if err == nil {
 			err = v.perform(ctx, located)
 		}
 		if err != nil {
@@ -52,11 +64,20 @@ func (r *replays) replay(ctx context.Context, v visit) error {
 	return err
 }
 
-// beforeStep scores a step while the page is as the agent would find it.
-func (r *replays) beforeStep(v visit, right locatedStep) {
+// rate scores a step while the page is as the agent would find it.
+func (r *replays) rate(ctx context.Context, v visit, shadow agent.Shadow, right locatedStep) error {
 	if r.steps++; right.isUnlisted() {
 		fmt.Printf("%v: Errand lists no element for %v, which is done through the DOM\n", v, right.reference)
-	} else {
-		r.listed++
+		return nil
 	}
+	rating, err := shadow.Follow(ctx, right.Step)
+	count := func(holds bool) int { return map[bool]int{true: 1}[holds] }
+	r.listed, r.writable, r.inFive, r.first = r.listed+1, r.writable+count(rating.IsWritable), r.inFive+count(rating.Rank >= 0), r.first+count(rating.Rank == 0)
+	if *verbose && (rating.Rank < 0 || !rating.IsWritable) {
+		fmt.Printf("  %s\n    wanted %v %v %q (writable: %v)\n", v.Request, right.Action, right.element, right.Value, rating.IsWritable)
+		for _, p := range rating.Ranked {
+			fmt.Printf("    ranked %v %v %q\n", p.Step.Action, p.Element, p.Step.Value)
+		}
+	}
+	return err
 }

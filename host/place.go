@@ -12,7 +12,6 @@ import (
 	"errand/internal/browser"
 	"errand/internal/embed"
 	"errand/internal/guard"
-	"errand/internal/home"
 	"errand/internal/serve"
 	"errand/internal/step"
 	"errand/internal/store"
@@ -39,11 +38,7 @@ func (p *place) isUsersOwn() bool { return p.url == "" && p.cdp == "" }
 
 // session is not yet bound to a browser.
 func (p *place) session(ctx context.Context) (*tool.Session, error) {
-	dir, err := home.Data()
-	if err != nil {
-		return nil, err
-	}
-	opened, err := store.Open(ctx, dir)
+	opened, err := openStore(ctx)
 	if err != nil {
 		return nil, err
 	}

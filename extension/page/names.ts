@@ -108,6 +108,6 @@ export function nameOf(element: Element, tag: string, role: string, hiddenToo: b
 }
 
 export function scopeName(element: Element, tag: string): string {
-  const caption = tag === "fieldset" || tag === "table" ? element.querySelector(":scope > legend, :scope > caption") : null;
+  const caption = /^(fieldset|table|details)$/.test(tag) ? element.querySelector(":scope > :is(legend, caption, summary)") : null;
   return labelled(element) || squeeze(element.getAttribute("aria-label") ?? caption?.textContent ?? "");
 }

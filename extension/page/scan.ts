@@ -206,7 +206,8 @@ class Scanner {
       heading: above.heading || role === "heading", named: above.named,
     };
     if (isBlock && !above.named) this.endLine();
-    if (isControl(role)) {
+    // The box in which a scripted list shows its choice is no field of its own.
+    if (isControl(role) && !(above.named && role === "textbox" && tag === "span")) {
       this.control(element, tag, role, place);
       place.named = true;
     } else if (role === "frame" || (role === "image" && !above.named)) {

@@ -151,7 +151,7 @@ func (r *run) start(ctx context.Context) (answer string, err error) {
 func (r *run) understand() {
 	if r.chat.plan != nil {
 		// Each task has a guard of its own, but a reference keeps its meaning.
-		r.Session.Guard.Secrets = r.chat.secrets
+		r.Session.Guard.Secrets, r.Session.Guard.Sources = r.chat.secrets, r.chat.sources
 	}
 	r.chat.hear(r.Session.Guard, r.request)
 	r.plan = plan.Read(r.request)

@@ -124,7 +124,7 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, error) {
 	r.visit()
 	r.chat.notePage(statedOn(index.Snapshot))
 	t := turn{
-		chat: r.chat, request: r.request, goal: goal, checklist: r.plan.Checklist(), ledger: r.ledger, answers: r.answers, feedback: c.feedback, snapshot: index.Snapshot,
+		chat: r.chat, request: r.request, goal: goal, checklist: r.plan.Checklist(), ledger: r.ledger, answers: r.answers, feedback: c.feedback, snapshot: index.Snapshot, index: index,
 		situation: situation{
 			addresses: r.chat.addresses[max(0, len(r.chat.addresses)-maxAddresses):], playbook: c.playbook, isPicked: c.isPicked,
 			withdrawn: c.watch.withdrawn(), mustStop: c.watch.mustStop(), hide: r.Session.Guard.Secrets.Hide,
@@ -135,8 +135,10 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, error) {
 		if err != nil {
 			return t, err
 		}
-		t.isTicked = true
-		t.proposals, t.mustAct = decision.Proposals, decision.Sure && c.before == nil && c.badReplies == 0
+		t.isTicked, t.mustAct = true, decision.Sure && c.before == nil && c.badReplies == 0
+		if t.proposals, err = r.ranked(ctx, index, decision); err != nil {
+			return t, err
+		}
 	}
 	t.wanted, err = r.worthShowing(ctx, t, index)
 	return t, err

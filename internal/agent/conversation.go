@@ -36,6 +36,7 @@ type Conversation struct {
 
 	plan    *plan.Plan
 	secrets guard.Secrets
+	sources guard.Sources
 	// secretSites has, for each reference, the sites of the tasks in which the user gave it.
 	secretSites map[string][]string
 	addresses   []string
@@ -53,6 +54,7 @@ func keep[T any](list []T, item T, limit int) []T {
 // hear takes in the user's words: their secrets become references, and their addresses may be opened.
 func (c *Conversation) hear(g *guard.Guard, text string) {
 	g.Secrets.Detect(text)
+	g.Hear(text)
 	c.said = keep(c.said, text, maxKept)
 	for _, token := range step.Tokenize(text) {
 		if address := step.Address(token.Text); address != "" {
@@ -84,7 +86,7 @@ func (c *Conversation) close(r *run) {
 	if r.plan == nil {
 		return
 	}
-	c.plan, c.secrets = r.plan, r.Session.Guard.Secrets
+	c.plan, c.secrets, c.sources = r.plan, r.Session.Guard.Secrets, r.Session.Guard.Sources
 	if c.secretSites == nil {
 		c.secretSites = map[string][]string{}
 	}

@@ -17,7 +17,8 @@ import (
 
 const (
 	// effectLimit is how long a page may take to react at all.
-	effectLimit = 1500 * time.Millisecond
+	effectLimit  = 1500 * time.Millisecond
+	verdictLimit = 150 * time.Millisecond
 	// holdTime catches a field that a framework redraws from its old state a moment later.
 	holdTime = 350 * time.Millisecond
 )
@@ -80,6 +81,12 @@ func (r *run) evidence(ctx context.Context) error {
 			return err
 		}
 	}
+	// A form that is still there after it was sent may be about to object.
+	if e := r.last.Element; isSend && r.last.HadEffect && r.last.PageError == "" && e != nil && e.Is(protocol.Submits) && !r.last.Moved && r.Session.Latest().ByRef(e.Ref) != nil {
+		if _, err := r.awaitVerdict(ctx, verdictLimit); err != nil {
+			return err
+		}
+	}
 	if r.last.PageError != "" {
 		return fmt.Errorf("the page says: %s", r.last.PageError)
 	}
@@ -94,24 +101,29 @@ func (r *run) evidence(ctx context.Context) error {
 }
 
 func (r *run) awaitEffect(ctx context.Context) error {
-	before := r.Session.Latest()
 	// A page may end without a word. That counts only if all that was asked for has been seen to happen.
 	maySayNothing, limit := r.askedForTheAct || r.hasWritten, effectLimit
 	if maySayNothing {
 		limit = holdTime
 	}
-	changed, err := r.awaitPage(ctx, limit)
-	if errors.Is(err, browser.ErrClosed) {
-		return nil
-	}
+	changed, err := r.awaitVerdict(ctx, limit)
 	if err == nil && !changed && !maySayNothing {
 		return fmt.Errorf("the last step (%s) changed nothing on the page", r.last.Description)
+	}
+	return err
+}
+
+// awaitVerdict waits for the page's answer to the last step, and notes an error in it.
+func (r *run) awaitVerdict(ctx context.Context, limit time.Duration) (changed bool, err error) {
+	before := r.Session.Latest()
+	if changed, err = r.awaitPage(ctx, limit); errors.Is(err, browser.ErrClosed) {
+		return true, nil
 	}
 	if err == nil {
 		_, err = r.Session.See(ctx)
 		r.last.PageError = view.Compare(before, r.Session.Latest()).Error()
 	}
-	return err
+	return changed, err
 }
 
 // awaitPage waits for the page to change or to open a tab, and reports whether it did.

@@ -89,3 +89,15 @@ func (r *run) detour(ctx context.Context, decision plan.Decision) (plan.Decision
 	}
 	return plan.Decision{Proposals: moves, Sure: true}, err
 }
+
+// ranked is the planner's best steps, with the moves that may bring the goal into view.
+func (r *run) ranked(ctx context.Context, index *find.Index, decision plan.Decision) ([]plan.Proposal, error) {
+	var openers []step.Step
+	if !decision.Found() {
+		var err error
+		if _, openers, err = r.foldedAway(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return r.plan.Ranked(ctx, index, decision, openers)
+}

@@ -100,8 +100,8 @@ func (r *run) try(ctx context.Context, chosen choice, t turn) (metGoal bool, err
 	c, s, stepsBefore := r.chooser, chosen.Step, r.outcome.Steps
 	if chosen.isPlanned {
 		err = r.take(ctx, chosen.Proposal, c.Name())
-	} else {
-		err = r.do(ctx, s, c.Name())
+	} else if err = r.do(ctx, s, c.Name()); err == nil {
+		r.plan.Observe(ctx, t.index, s)
 	}
 	if ctx.Err() != nil || endsTask(err) {
 		return false, cmp.Or(ctx.Err(), err)

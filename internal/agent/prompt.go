@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/find"
 	"errand/internal/page"
 	"errand/internal/plan"
 	"errand/internal/step"
@@ -35,6 +36,7 @@ type turn struct {
 	chat          *Conversation
 	request, goal string
 	checklist     []plan.Item
+	index         *find.Index
 	// isTicked is set where the planner follows the task well enough to tick its parts off.
 	isTicked bool
 	// ledger has the task's steps, and answers what the user told it on the way.

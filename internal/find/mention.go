@@ -2,6 +2,7 @@ package find
 
 import (
 	"context"
+	"slices"
 
 	"errand/internal/page"
 	"errand/internal/words"
@@ -34,7 +35,9 @@ func (x *Index) Mentions(text []words.Word, also func(*page.Element) bool) (ment
 			m.Whole = max(m.Whole, s.wholeness(name, isAnywhere))
 		}
 		// An icon or a bare field has only its markup for a name.
-		if m.Own == nil && (len(e.Title()) < 3 || e.IsField()) {
+		if e.IsField() {
+			m.Own = s.gather(slices.Clone(m.Own), x.cluesOf(e))
+		} else if m.Own == nil && len([]rune(e.Title())) < 3 {
 			m.Own, m.Whole = s.gather(nil, x.cluesOf(e)), clueTrust
 		}
 		if m.Own == nil && also(e.Element) {

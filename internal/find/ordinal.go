@@ -17,7 +17,7 @@ func (s *search) markNth(matches []*Match, anchors []anchor) bool {
 	if s.ordinal == 0 || len(matches) == 0 {
 		return true
 	}
-	if best := s.own[matches[0].Index]; best != nil && best[s.ordinalAt] == 1 && matches[0].Features[fWhole] > 0.6 {
+	if best := s.own[matches[0].Index]; best != nil && best[s.ordinalAt] == 1 && (matches[0].Features[fWhole] > 0.6 || matches[0].IsField() && matches[0].Features[fHead] == 1) {
 		// The word is part of a name, as in "Last updated".
 		return true
 	}

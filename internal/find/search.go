@@ -259,5 +259,8 @@ func (s *search) accountsFor(m *Match) bool {
 	return f[fExplained] >= 0.78 || (m.similarity >= sureMeaning && !s.asks(isAround) && m.Probability > 0.6 && f[fHead] == 0)
 }
 
+// IsByClueAlone reports whether the query has no word of the element's name, only of its markup or options.
+func (m *Match) IsByClueAlone() bool { return m.Features[fClue] > 0 && m.Features[fHead] == 0 }
+
 // Fit runs from 0 to 1, and is 1 when the query and the element's name account for each other.
 func (m *Match) Fit() float64 { return 0.3 + 0.5*m.Features[fExplained] + 0.2*m.Features[fWhole] }

@@ -13,6 +13,8 @@ const (
 	maxRow = 40
 	// maxLabel is the longest text that is taken for a label.
 	maxLabel = 120
+	// maxColumn is how many elements above a field its column's heading may be.
+	maxColumn = 600
 )
 
 // Snapshot is a tab at one moment: the elements of all its frames, in reading order.
@@ -127,7 +129,38 @@ func (s *Snapshot) labelFields() {
 		if label != nil && label.Name != e.Name && !s.namesAnother(label, e) {
 			e.Label = label.Name
 		}
+		if heading := s.columnOf(e); heading != nil {
+			e.Label = heading.Name
+		}
 	}
+}
+
+// columnOf returns the heading of the column that an unnamed field stands in, where its row has several fields, or nil.
+func (s *Snapshot) columnOf(e *Element) *Element {
+	table := e.Within("table", "grid")
+	isLevel := func(other *Element) bool { return other != e && other.IsField() && other.Overlaps(e, 1) }
+	if table == nil || e.Name != "" || !e.IsField() || !slices.ContainsFunc(s.Elements[max(0, e.Index-3):min(len(s.Elements), e.Index+4)], isLevel) {
+		return nil
+	}
+	first := e.Index
+	for first > max(0, e.Index-maxColumn) && s.Elements[first-1].Within("table", "grid") == table {
+		first--
+	}
+	var narrowest *Element
+	for _, heading := range s.Elements[first:e.Index] {
+		if heading.IsField() || heading.Overlaps(e, 1) {
+			break
+		}
+		if heading.Overlaps(e, 0) && (narrowest == nil || heading.Box[2] < narrowest.Box[2]) {
+			narrowest = heading
+		}
+	}
+	return narrowest
+}
+
+// Overlaps reports whether two elements stand in one column (axis 0) or in one row (axis 1).
+func (e *Element) Overlaps(other *Element, axis int) bool {
+	return e.Box[axis] < other.Box[axis]+other.Box[axis+2]-1 && other.Box[axis] < e.Box[axis]+e.Box[axis+2]-1
 }
 
 // namesAnother reports whether a text is the real label of the field on its other side.

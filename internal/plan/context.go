@@ -125,7 +125,7 @@ func (s *situation) hasDue(test func(token int) bool) bool {
 
 // lookFor searches for words of the goal within its scope. What the page as a whole accounts for need not be found again.
 func (s *situation) lookFor(text string, kinds find.Kind, byMeaning bool) find.Result {
-	if len(s.open.scope) > 0 {
+	if len(s.open.scope) > 0 && (s.hasDue(func(i int) bool { return i >= s.scope }) || s.search(text, kinds, false).Verdict != find.Sure) {
 		text += " " + s.open.scope.String()
 	}
 	result := s.search(text, kinds, false)

@@ -151,7 +151,7 @@ func (s *situation) hunches() (moves []Proposal) {
 	}
 	// Once the thing itself is open, the rest of the site has nothing to add.
 	for i, m := range s.marks {
-		if m.isName && m.part == subject && s.isKnown[i] {
+		if m.part == subject && s.isKnown[i] && (m.isName || len(s.open.trail) > 0 && s.open.guesses == 0 && s.find(s.body, "own") >= 0) {
 			return nil
 		}
 	}

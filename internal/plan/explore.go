@@ -8,6 +8,7 @@ import (
 	"errand/internal/page"
 	"errand/internal/protocol"
 	"errand/internal/step"
+	"errand/internal/words"
 )
 
 // Openers lists the moves that may bring a folded-away element into view, likeliest first. all is a snapshot that includes it.
@@ -49,7 +50,7 @@ func Openers(all *page.Snapshot, hidden *page.Element) (moves []step.Step) {
 			if add(e, step.Hover); guard.IsHarmless(click, e, all) && (e.Href == "" || e.Href[len(e.Href)-1] == '#') {
 				add(e, step.Click)
 			}
-		case e.Role == "clickable" && holds(all, e, first, hidden), e.Role == "button" && !e.Is(protocol.Submits) && guard.IsHarmless(click, e, all):
+		case e.Role == "clickable" && holds(all, e, first, hidden), e.Role == "button" && !e.Is(protocol.Submits) && (guard.IsHarmless(click, e, all) || isToggler(e)):
 			add(e, step.Click)
 		}
 		if e.IsControl() {
@@ -58,6 +59,10 @@ func Openers(all *page.Snapshot, hidden *page.Element) (moves []step.Step) {
 	}
 	addTabs()
 	return moves
+}
+
+func isToggler(e *page.Element) bool {
+	return words.Class("toggler").Occurs(words.OfMarkup(e.Title() + " " + e.Hint))
 }
 
 func showsAny(all *page.Snapshot, scope *page.Scope) bool {

@@ -13,7 +13,7 @@ func (p *Plan) After(previous *Plan) {
 		return
 	}
 	p.memory = previous.memory
-	p.hasTravelled, p.route = false, nil
+	p.hasTravelled, p.route, p.written = false, nil, nil
 	if len(p.asked) == 0 {
 		return
 	}

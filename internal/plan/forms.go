@@ -55,7 +55,7 @@ func (s *situation) sending(r reading, goals []goal, isWhole bool) ([]goal, bool
 		if g.decided != nil {
 			now = append(now, g)
 		} else {
-			later = append(later, goal{intent: fill, verb: verb, body: g.body, progress: progress{acted: true}, isDetail: true})
+			later = append(later, goal{intent: fill, verb: verb, body: g.body, progress: progress{acted: true}, isDetail: true, isLeftOver: true})
 		}
 	}
 	return slices.Concat(now, []goal{s.implied(movesOn)}, later, []goal{s.implied(sends)}), true
@@ -76,7 +76,10 @@ func (s *situation) isFormFor(field *page.Element, r reading) bool {
 		return m.IsControl() && !m.IsField() && m.Whole >= words.Alike && s.namesVerb(m) && m.Href != s.index.URL
 	})
 	isLabelled := slices.ContainsFunc(r.assignments, func(a *assignment) bool { return a.features[fLabel] > 0.5 })
-	return isNamed || slices.Contains(s.isKnown[:s.body], true) && s.creates || s.creates && isBlank && !hasOther && isLabelled
+	isOnButton := slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
+		return m.Is(protocol.Submits) && formOf(m.Element) == formOf(field) && s.body < s.scope && s.covers(m.Own, s.body+s.open.body.Prefix("determiner", "indefinite")*int(flag(len(s.open.body) > 1)))
+	})
+	return isNamed || isOnButton && s.creates && isBlank || slices.Contains(s.isKnown[:s.body], true) && s.creates || s.creates && isBlank && !hasOther && isLabelled
 }
 
 // repeating gives "Confirm password" and the like the value of the field before them.
@@ -99,6 +102,10 @@ func (s *situation) repeating(r reading, goals []goal) []goal {
 
 // send grounds an implied goal. It gives way to a later goal that fills the same form or sends it.
 func (s *situation) send() Decision {
+	// Two goals that fill one form send it once.
+	if next := s.goals[min(1, len(s.goals)-1)]; len(s.goals) > 1 && s.open.sending == onlySaves && next.sending >= onlySaves {
+		return Decision{Met: true}
+	}
 	field := s.lastField()
 	own := Decision{}
 	// A list that sends its own form has brought a new page.
@@ -107,6 +114,11 @@ func (s *situation) send() Decision {
 	}
 	if len(s.goals) > 1 && s.goals[1].sending == neverSends && s.open.sending != movesOn {
 		later := s.groundAlone(s.goals[1:])
+		// A box to tick or a text to type belongs to the thing being made, and may be behind a tab.
+		isMaking := s.edits || s.creates && s.open.body.Prefix("indefinite") > 0
+		if !later.Found() && isMaking && own.Found() && slices.Contains([]intent{check, uncheck, enter}, s.goals[1].intent) {
+			return later.followedBy(s.open).merging()
+		}
 		if e := later.target(); later.Sure && e != nil && (field == nil || !s.isUnsent || formOf(e) == formOf(field)) {
 			if (e.IsField() || e.IsToggle()) && !isSearchBox(e) && s.open.intent != search {
 				s.open.sending = max(s.open.sending, sends*sendKind(flag(s.creates)))

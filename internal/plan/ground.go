@@ -179,13 +179,13 @@ func (s *situation) isMeant(match *find.Match) bool {
 		return s.ordinalAt() < 0 && !s.hasDue(func(i int) bool { return s.marks[i].isName && s.body > 0 && isOutcome }) || !isOutcome
 	}
 	m := s.mentions[at]
-	around := m.Around()
+	around := s.withRow(m, !m.Is(protocol.Expanded))
 	if isOutcome && isWeighty(m.Element) && s.ownShare(m) < 1 && slices.Contains(s.isKnown[s.body:], true) {
 		return false
 	}
 	// "Delete Dune" is not done by opening Dune, nor by the Delete of a row that has only part of that name.
 	return (!isOutcome || s.namesVerb(m)) && !s.hasDue(func(i int) bool {
-		return (s.marks[i].isName || isOutcome && s.ordinalAt() < 0) && !s.covers(m.Own, i) && !s.covers(around, i) && words.Ordinal(s.tokens[i].Text) == 0
+		return (s.marks[i].isName || isOutcome && s.ordinalAt() < 0) && !s.covers(around, i) && words.Ordinal(s.tokens[i].Text) == 0
 	})
 }
 

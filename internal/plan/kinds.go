@@ -21,9 +21,13 @@ var (
 
 func isNumber(text string) bool { return numberPattern.MatchString(text) || words.Number(text) != "" }
 
-func isDate(text string) bool {
-	_, ok := widget.ParseDate(text, protocol.Locale{}, time.Now())
-	return ok
+func isDate(text string) bool { return isoDate(text) != "" }
+
+func isoDate(text string) string {
+	if date, ok := widget.ParseDate(text, protocol.Locale{}, time.Now()); ok {
+		return date.Format(time.DateOnly)
+	}
+	return ""
 }
 
 func isMoment(text string) bool { return isDate(text) || widget.IsTime(text) }
@@ -43,6 +47,17 @@ func isSearchBox(e *page.Element) bool { return guard.IsSearchBox(e) }
 func wantsNumber(e *page.Element) bool {
 	return e.Role == "spinbutton" || e.Role == "slider" || e.Type == "select" && len(e.Options) > 1 && numberPattern.MatchString(strings.Fields(e.Options[1] + " x")[0])
 }
+
+// numeral writes "four" as 4 for a field that wants a number.
+func numeral(e *page.Element, text string) string {
+	if number := words.Number(text); number != "" && wantsNumber(e) {
+		return number
+	}
+	return text
+}
+
+// partOfOption is the suitability of words that only one option holds, among others.
+const partOfOption = 0.5
 
 // kind is a sort of value, with the input type and the words by which a field asks for it.
 type kind struct {
@@ -80,9 +95,7 @@ func suitability(e *page.Element, text string) float64 {
 }
 
 func offering(list *page.Element, text string) float64 {
-	if number := words.Number(text); number != "" && wantsNumber(list) {
-		text = number
-	}
+	text = numeral(list, text)
 	wanted, partial := " "+words.Fold(text)+" ", 0
 	if strings.TrimSpace(wanted) == "" {
 		return 2*flag(slices.Contains(list.Options, text)) - 1
@@ -95,7 +108,7 @@ func offering(list *page.Element, text string) float64 {
 	}
 	switch {
 	case partial == 1 && !words.Filler.Has(strings.TrimSpace(wanted)):
-		return 0.5
+		return partOfOption
 	case len(list.Options) >= 12 && isDate(text):
 		return 0.2
 	}

@@ -41,7 +41,7 @@ func (s *situation) assignments() (all []*assignment) {
 		return all
 	}
 	if s.open.intent != enter {
-		all = append(all, s.toggles()...)
+		all = slices.Concat(all, s.toggles(), s.stars())
 	}
 	// A value with no label has nothing to tie it to a row.
 	if !s.hasDue(func(token int) bool { return token >= s.scope }) {
@@ -87,7 +87,9 @@ func (s *situation) labelAt(from, to int, byMeaning bool) label {
 		return l
 	}
 	result := s.lookFor(text, find.Valued, byMeaning)
-	if result.Verdict < find.Tied {
+	// A list is not named by one of its options, nor any field by a bare "first".
+	isOption := result.Verdict >= find.Tied && result.Best().Type == "select" && result.Matches[0].IsByClueAlone() && offering(result.Best(), text) > 0
+	if result.Verdict < find.Tied || isOption || len(tokens) == 1 && isOrdinal(tokens[0]) && !result.IsLiteral() {
 		return l
 	}
 	l.fields, l.fit = s.inNamedForm(result.Alike()), (result.Matches[0].Fit()-0.3)/0.7
@@ -151,12 +153,15 @@ func (s *situation) around(l label) (all []*assignment) {
 		return []*assignment{{from: l.from, to: l.to, steps: stepsOn(l.fields[:1], step.Type, ""), rivals: stepsOn(l.fields[1:], step.Type, ""), features: Features{fWrites: 1, fLabel: l.fit}}}
 	}
 	link, isLinked := s.linkAfter(l.to)
-	if start := l.to + link; start < s.scope && (isLinked || !s.marks[start].isLead && !s.needsLink()) && (!l.isSort || isLinked && s.open.intent != enter || s.tokens[start].Quoted) {
+	// In "add a new address to…", the address is what is made.
+	isType := s.creates && s.tokens[s.pastDeterminers(l.from):].Prefix("indefinite") > 0 && s.pastDeterminers(l.from) == s.body && l.to+link < s.scope && !s.marks[l.to+link].isName
+	if start := l.to + link; start < s.scope && !isType && (isLinked || !s.marks[start].isLead && !s.needsLink()) && (!l.isSort || isLinked && s.open.intent != enter || s.tokens[start].Quoted) {
 		for end := start + 1; end <= min(s.scope, start+maxValueTokens); end++ {
-			if a := s.assign(l, start, end); a != nil {
+			// "Make the title shorter" gives no value.
+			if a := s.assign(l, start, end); a != nil && (isLinked || !s.edits || s.marks[start].isName || a.features[fOption]+a.features[fSuits] > 0) {
 				a.from, a.to = l.from, max(a.to, end)
 				a.features[fLinked], a.features[fReversed] = flag(isLinked), flag(s.open.intent == enter && !isLinked)*0.5+flag(s.open.intent == enter && isLinked)
-				a.features[fRagged] += s.raggedEnd(a, start, end)
+				a.features[fRagged] += s.raggedEnd(a, start, end) + 0.5*flag(link == 0 && s.marks[start-1].isName && s.marks[start].isName && !a.isExact())
 				a.features[fHoldsBreak] = s.breaksIn(a, start, end)
 				all = append(all, a)
 			}
@@ -294,7 +299,16 @@ func (s *situation) assign(l label, start, end int) *assignment {
 			fields = suited
 		}
 	}
+	// What is changed has a value already, unlike the spare rows beside it.
+	if filled := slices.DeleteFunc(slices.Clone(fields), func(e *page.Element) bool { return e.Value == "" }); s.edits && len(filled) == 1 && filled[0].IsTwin(fields[0]) && filled[0].IsTypable() {
+		fields = filled
+	}
 	fit := suitability(fields[0], text)
+	if fields[0].Type == "select" && fit == partOfOption {
+		text = fields[0].Options[slices.IndexFunc(fields[0].FoldedOptions(), func(option string) bool {
+			return strings.Contains(option, " "+words.Fold(numeral(fields[0], text))+" ")
+		})]
+	}
 	if a.features[fMisfits] = max(0, -fit); fields[0].Type == "select" {
 		a.features[fOption] = max(0, fit)
 	} else {
@@ -351,9 +365,7 @@ func (s *situation) spread(l label, text string, action step.Action) (steps []Pr
 
 // writing is the steps that put a value into a field.
 func (s *situation) writing(field *page.Element, action step.Action, text string) []Proposal {
-	if number := words.Number(text); number != "" && wantsNumber(field) {
-		text = number
-	}
+	text = numeral(field, text)
 	// Adding a line to a text keeps the text.
 	if isProse(field) && field.Value != "" && s.open.verb.Prefix("verb.attach") > 0 && s.open.intent != enter {
 		text = strings.TrimRight(field.Value, "\n") + "\n" + text

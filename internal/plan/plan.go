@@ -30,6 +30,8 @@ type memory struct {
 	searchedFor []words.Word
 	// field is the one last filled, and pressed the control last clicked.
 	field, pressed *page.Element
+	// written has the numbers of the fields that this request has filled.
+	written []int
 	// isUnsent is set from the filling of a field to the sending of its form.
 	isUnsent bool
 	// hasTravelled is set once this request has followed a link.
@@ -52,6 +54,8 @@ type Proposal struct {
 	progress progress
 	// merged is set when the step also meets the next goal, as in "Save and continue".
 	merged, isQuery bool
+	// onlyUnfolds is set for a step that leaves the goal as it is.
+	onlyUnfolds bool
 }
 
 // Decision is the planner's best steps, best first.
@@ -195,22 +199,6 @@ func (p *Plan) Detours(ctx context.Context, index *find.Index) ([]Proposal, erro
 	return moves, g.err
 }
 
-// Ranked is the best steps of all kinds for a model or the user to choose among.
-func (p *Plan) Ranked(ctx context.Context, index *find.Index, decision Decision) ([]Proposal, error) {
-	if decision.Met {
-		return nil, nil
-	}
-	var ranked Decision
-	lead := decision.Proposals[:min(len(decision.Proposals), 2+int(3*flag(decision.Tied)))]
-	ranked.add(slices.Concat(lead, decision.Others)...)
-	if decision.Found() && len(decision.Others) > 0 {
-		return ranked.Proposals, nil
-	}
-	detours, err := p.Detours(ctx, index)
-	ranked.add(slices.Concat(detours[:min(len(detours), 3)], decision.Proposals, decision.rivals, detours)...)
-	return ranked.Proposals, err
-}
-
 // AsksOnlyForAnAct reports whether the open goal is met by the click or key itself, as in "click Next", and not by its outcome, as in "save it".
 func (p *Plan) AsksOnlyForAnAct() bool {
 	return p.goals[0].intent == click || p.goals[0].intent == command || p.goals[0].intent == choose
@@ -218,12 +206,20 @@ func (p *Plan) AsksOnlyForAnAct() bool {
 
 // Advance records that a proposal's step was done.
 func (p *Plan) Advance(done Proposal) {
-	open, e := p.goals[0], done.Element
+	if done.onlyUnfolds {
+		return
+	}
+	open := p.goals[0]
 	if at := slices.IndexFunc(p.goals, func(g goal) bool { return g.decided != nil && g.decided.Step == done.Step }); at > 0 {
 		p.goals = slices.Delete(slices.Clone(p.goals), at, at+1)
 	} else {
 		p.replaceOpen(done.rest, done.merged)
 	}
+	p.remember(open, done)
+}
+
+func (p *Plan) remember(open goal, done Proposal) {
+	e := done.Element
 	switch {
 	case done.isQuery:
 		p.subject, p.searchedFor = quoted(done.Step.Value), words.Analyse(words.Split(done.Step.Value))
@@ -231,7 +227,7 @@ func (p *Plan) Advance(done Proposal) {
 	case e == nil || done.Step.Action == step.Press:
 		p.isUnsent = p.isUnsent && done.Step.Value != "Enter"
 	case e.IsField() || e.IsToggle():
-		p.field, p.isUnsent = e, true
+		p.field, p.isUnsent, p.written = e, true, append(slices.Clip(p.written), e.Ref)
 	case e.Role == "button":
 		p.pressed, p.isUnsent = e, p.isUnsent && !e.Is(protocol.Submits) && open.sending == neverSends
 	default:

@@ -94,13 +94,13 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	switch {
 	case isComplete && (len(gained) > 0 || namesVerb) && f[fSplits] == 0:
 		f[fCompletes] = 1
-		p.rest, p.progress = s.afterAct(), s.open.progress
+		p.rest, p.progress = s.afterAct(), s.advanced(m.Element, gained, false)
 		// "Remove it" is not "Delete profile".
 		return p, f[fWhole] >= words.Alike || isHarmless && f[fVerb] == 0 || !isWeighty(m.Element) && f[fWhole] > 0.45
 	case f[fVerb] == 1:
 		// Only the form that a control opens can take what is left, so it must not itself do anything.
 		isOpener := isHarmless || !m.Is(protocol.Submits) && !isWeighty(m.Element) || opens && !s.creates
-		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link") || m.HasTwin && len(gained) == 0 && !s.isLoneDestination(m)
+		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link" && m.Href != "" && !strings.HasSuffix(m.Href, "#")) || m.HasTwin && len(gained) == 0 && !s.isLoneDestination(m)
 		if !isOpener || isElsewhere || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) {
 			return p, false
 		}
@@ -176,6 +176,10 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 	lacksSubject := s.hasDue(func(i int) bool { return s.marks[i].part == subject && !s.covers(matches, i) })
 	for i, k := range s.marks {
 		isCovered := s.covers(matches, i)
+		// Of several Add buttons, the one for what the page is about is meant.
+		if f[fVerb] == 1 && s.isKnown[i] && k.part == subject && !k.isName && !k.isFiller && s.covers(m.Own, i) {
+			f[fPlace] = 1
+		}
 		if !s.isDue[i] && !(k.isSoft && !s.isKnown[i] && k.part == subject && isCovered && s.tokens[i:].Prefix("generic") == 0) {
 			continue
 		}
@@ -186,7 +190,7 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 		gained = append(gained, i)
 		switch {
 		case k.part == detail:
-			f[fDetail] = 1
+			f[fDetail] = flag(!s.creates)
 		case k.part == attribute:
 			f[fAttribute] = max(f[fAttribute], 1+flag(!lacksSubject)) - 2*flag(lacksSubject)
 		case k.isName || i > s.body && s.isKnown[i-1] && !s.marks[i-1].isFiller:
@@ -203,7 +207,9 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 	if f[fName] == 1 && f[fVerb] == 0 && (m.Role == "clickable" || s.open.query != nil || s.searchedFor != nil) {
 		f[fWhole] = 0.5 + f[fWhole]/2
 	}
-	if f[fName] == 0 && f[fWhole] < 0.45 {
+	// A link that only sorts or filters this page is no other place.
+	here, _, _ := strings.Cut(s.index.URL, "?")
+	if f[fName] == 0 && (f[fWhole] < 0.45 || strings.HasPrefix(m.Href, here+"?") && s.wanted() != nil && len(left) > 0) {
 		f[fPlace] /= 2
 	}
 	return gained, left
@@ -215,7 +221,7 @@ func (s *situation) advanced(e *page.Element, gained []int, acted bool) progress
 	next.acted, next.query, next.trail = acted, nil, nil
 	keepsNames := e.Within("navigation", "banner", "contentinfo") == nil || acted
 	for i, k := range s.marks {
-		if slices.Contains(gained, i) && (k.part == subject || acted && k.part == detail) || s.isKnown[i] && k.part == subject && (keepsNames || !k.isName) {
+		if slices.Contains(gained, i) && (k.part == subject || acted && k.part == detail) || s.isKnown[i] && k.part != action && (!k.isName || keepsNames && k.part == subject) {
 			next.trail = append(next.trail, s.wordsOf(i)...)
 		}
 	}
@@ -233,7 +239,7 @@ func (s *situation) afterAct() []goal {
 // nth finds the entry that an ordinal counts to. In "the third book", the noun only says what the page lists.
 func (s *situation) nth() (result find.Result, gained []int) {
 	at := s.ordinalAt()
-	if at < 0 {
+	if at < 0 || s.isKnown[at] {
 		return result, nil
 	}
 	gained = []int{at}

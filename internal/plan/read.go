@@ -54,6 +54,8 @@ type goal struct {
 	returnsTo string
 	// isOnTheWay marks a menu that is only opened, and isDetail a value that waits for its form's next page.
 	isOnTheWay, isDetail bool
+	// isLeftOver marks a clause that found no field when the others did.
+	isLeftOver bool
 	progress
 }
 

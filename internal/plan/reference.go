@@ -84,13 +84,10 @@ func (g *grounding) cellsAt(column, row string) (found []string) {
 	named := func(name string) []*page.Element {
 		return slices.DeleteFunc(slices.Clone(g.index.Elements), func(e *page.Element) bool { return len(e.Name) > 200 || words.Fold(e.Name) != name })
 	}
-	overlaps := func(a, b *page.Element, axis int) bool {
-		return a.Box[axis] < b.Box[axis]+b.Box[axis+2]-1 && b.Box[axis] < a.Box[axis]+a.Box[axis+2]-1
-	}
 	headings := named(column)
 	for _, name := range named(row) {
 		for _, e := range g.index.Elements {
-			if e != name && overlaps(e, name, 1) && slices.ContainsFunc(headings, func(h *page.Element) bool { return h.Index < e.Index && overlaps(e, h, 0) }) {
+			if e != name && e.Overlaps(name, 1) && slices.ContainsFunc(headings, func(h *page.Element) bool { return h.Index < e.Index && e.Overlaps(h, 0) }) {
 				found = append(found, e.Name)
 			}
 		}

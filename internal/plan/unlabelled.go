@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"errand/internal/find"
@@ -38,7 +40,7 @@ func (s *situation) unlabelled() (all []*assignment) {
 				continue
 			}
 			if a := s.assign(l, start, end); a != nil && (a.features[fOption] == 1 || a.features[fOption] == 0 || s.marks[start].isName) {
-				a.from = from
+				a.from, a.to = from, s.pastOwnWords(a.steps[0].Element, end)
 				a.features[fRagged] = s.raggedEnd(a, start, end) + s.raggedStart(a, start)*flag(len(introduced) == 0)
 				a.features[fHoldsBreak] = s.breaksIn(a, start, end) + 2*flag(s.holds(start, end, "into"))
 				all = append(all, a)
@@ -46,6 +48,12 @@ func (s *situation) unlabelled() (all []*assignment) {
 		}
 	}
 	return all
+}
+
+// pastOwnWords steps over the words after a value that only repeat its field's name, as in "the Editors group".
+func (s *situation) pastOwnWords(field *page.Element, at int) int {
+	isOwn := at < s.scope && !s.marks[at].isName && slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Element == field && s.covers(m.Own, at) })
+	return at + int(flag(isOwn))
 }
 
 // isAddition reports whether a token is the text in: add "a line" to the page.
@@ -120,7 +128,7 @@ func (s *situation) introducedAt(start int, fields []*page.Element) (introduced 
 
 // isFirstName reports whether a token begins the name in "add Ada King", "a member, Ada King" or "create user ada".
 func (s *situation) isFirstName(token int) bool {
-	if !s.isDue[token] || slices.ContainsFunc(s.marks[s.body:token], func(m mark) bool { return m.isName || m.isLead }) || slices.Contains(s.isDue[s.body:token], true) {
+	if !s.isDue[token] || isNumber(s.tokens[token].Text) || slices.ContainsFunc(s.marks[s.body:token], func(m mark) bool { return m.isName || m.isLead }) || slices.Contains(s.isDue[s.body:token], true) {
 		return false
 	}
 	return s.marks[token].isName || token > s.body && s.isKnown[token-1] && !s.marks[token-1].isFiller && (token+1 == s.scope || s.marks[token+1].isFiller)
@@ -187,6 +195,21 @@ func (s *situation) toggles() (all []*assignment) {
 					}
 				}
 			}
+		}
+	}
+	return all
+}
+
+// stars reads "4 stars" as a click on the fourth of a row of star icons.
+func (s *situation) stars() (all []*assignment) {
+	icons := slices.DeleteFunc(slices.Clone(s.index.Elements), func(e *page.Element) bool {
+		return !e.IsControl() || e.IsField() || len([]rune(e.Name)) > 1 || !words.Class("star").Occurs(words.OfMarkup(e.Hint)) && e.Name != "★" && e.Name != "☆"
+	})
+	for i := s.body; i < s.scope-1 && len(icons) >= 3 && icons[len(icons)-1].Index-icons[0].Index == len(icons)-1; i++ {
+		count, _ := strconv.Atoi(cmp.Or(words.Number(s.tokens[i].Text), s.tokens[i].Text))
+		if count >= 1 && count <= len(icons) && s.tokens[i+1:].Prefix("star") > 0 {
+			slices.SortFunc(icons, func(a, b *page.Element) int { return a.Box[0] - b.Box[0] })
+			all = append(all, &assignment{from: i, to: i + 2, steps: stepsOn(icons[count-1:count], step.Click, ""), features: Features{fWrites: 1, fLabel: 1, fOption: 1}})
 		}
 	}
 	return all

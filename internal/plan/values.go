@@ -133,6 +133,10 @@ func confidence(a *assignment, all []reading) (total float64) {
 
 // isPlausible is false for a value that its field cannot take. Only a plain "type" or "select" is tried even so, to say why it fails.
 func (s *situation) isPlausible(a *assignment) bool {
+	// A clause that had to wait does not take the field of one before it.
+	if e := a.steps[0].Element; s.open.isLeftOver && e.IsTypable() && slices.Contains(s.written, e.Ref) {
+		return false
+	}
 	return a.features[fMisfits] < 1 || a.features[fLinked] == 1 && (s.open.intent == enter || s.open.intent == choose || s.open.intent == fill) && a.features[fLabel] > 0.8
 }
 
@@ -165,7 +169,7 @@ func (s *situation) values() Decision {
 			return s.unsure(all)
 		case isUnsure:
 			waiting := s.open
-			waiting.body, isWhole = s.tokens[from:to], false
+			waiting.body, waiting.isLeftOver, isWhole = s.tokens[from:to], true, false
 			goals = append(goals, waiting)
 		default:
 			goals = append(goals, decidedGoals(inside)...)

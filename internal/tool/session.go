@@ -93,12 +93,7 @@ func (s *Session) snapshot(ctx context.Context) (*page.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Guard.Know(snapshot.URL)
-	for _, e := range snapshot.Elements {
-		if e.Href != "" {
-			s.Guard.Know(e.Href)
-		}
-	}
+	s.Guard.See(snapshot)
 	return snapshot, nil
 }
 

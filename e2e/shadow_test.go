@@ -27,7 +27,8 @@ func TestWhatTheRequestNamesIsWritableOnALargePage(t *testing.T) {
 		{Action: step.Type, Target: named("Voucher"), Value: "A1"}: true, {Action: step.Back}: true,
 		{Action: step.Click, Target: step.Target{Ref: 800}}: false, {Action: step.Open, Value: "https://unknown.test"}: false,
 	} {
-		if got := must(agent.CanWrite(t.Context(), session, "if there is a voucher field, put A1 in it", 4096, s))(t); got != want {
+		shadow := must(agent.NewShadow(t.Context(), session, "if there is a voucher field, put A1 in it", 4096))(t)
+		if got := must(shadow.Follow(t.Context(), s))(t).IsWritable; got != want {
 			t.Errorf("%v: got %v", s, got)
 		}
 	}
