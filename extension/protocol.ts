@@ -82,6 +82,7 @@ export interface Item {
   name?: string;
   shown?: string;
   hint?: string;
+  colour?: string;
   type?: string;
   value?: string;
   href?: string;

@@ -7,7 +7,7 @@ import { isSecret } from "./secrets.ts";
 const maxName: number = 300;
 const maxOptions: number = 1000;
 
-export type Description = Pick<protocol.Item, "role" | "name" | "shown" | "hint" | "type" | "value" | "href" | "options"> & { state: number };
+export type Description = Pick<protocol.Item, "role" | "name" | "shown" | "hint" | "colour" | "type" | "value" | "href" | "options"> & { state: number };
 
 const ariaStates: Map<string, number> = new Map([
   ["aria-disabled=true", protocol.Disabled], ["aria-checked=true", protocol.Checked], ["aria-pressed=true", protocol.Checked],
@@ -33,7 +33,8 @@ export function hintOf(element: Element, withIcon: boolean): string {
       hint += ` ${icon === element ? "" : (icon.getAttribute("class") ?? "")} ${fileName(picture)} ${icon.getAttribute("data-icon") ?? ""}`;
     }
   }
-  return squeeze(hint).slice(0, 200);
+  // A class that comes and goes would make a starred row's star unlike the others.
+  return squeeze(withIcon ? hint.replace(/ (on|active|selected|checked)(?= |$)/g, "") : hint).slice(0, 200);
 }
 
 function describeField(element: HTMLInputElement | HTMLTextAreaElement, item: Description): void {
@@ -50,7 +51,7 @@ function describeField(element: HTMLInputElement | HTMLTextAreaElement, item: De
   if (item.value && (item.value !== element.defaultValue || !element.form?.hasAttribute("method"))) item.state |= protocol.Edited;
   item.shown = squeeze(element.placeholder);
   item.hint = `${item.hint ?? ""} ${element.autocomplete.replace(/^(on|off)$/, "")}`.trim();
-  if (item.role === "combobox" && !element.hasAttribute("list")) item.state |= protocol.Suggests;
+  if (item.role === "combobox" ? !element.hasAttribute("list") : /autocomplete|typeahead/i.test(element.className)) item.state |= protocol.Suggests;
   if (isSecret(element)) {
     item.state |= protocol.Secret;
     item.value = "•".repeat(element.value.length);
@@ -81,9 +82,11 @@ export function describe(element: Element, tag: string, role: string, hidden: bo
   else if (fieldRoles.has(role)) item.value = element.ariaValueText ?? element.ariaValueNow ?? textOf(element).slice(0, maxName);
   else item.shown = (isRenamed ? textOf(element, hidden) : squeeze(element.getAttribute("title") ?? "")).slice(0, maxName);
 
+  if (!name && !item.type && !element.hasChildNodes()) item.colour = getComputedStyle(element).backgroundColor;
   if (element instanceof HTMLAnchorElement) item.href = element.href.slice(0, 2000);
   else if (element.matches(":disabled")) item.state |= protocol.Disabled;
   if (element instanceof HTMLButtonElement && element.form && element.type === "submit") item.state |= protocol.Submits;
+  if (!fieldRoles.has(role) && (element.ariaHasPopup ?? "false") !== "false" && !element.ariaExpanded) item.state |= protocol.Collapsed;
   if (tag === "summary") item.state |= element.parentElement?.hasAttribute("open") ? protocol.Expanded : protocol.Collapsed;
   // Left out of the JSON, of which a large page has megabytes.
   if (!item.shown || item.shown === name) item.shown = undefined;

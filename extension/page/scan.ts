@@ -160,7 +160,7 @@ class Scanner {
     const name = plain.map((item: protocol.Item): string => item.name ?? "").join(" ");
     const wrapsControl = inner.length > plain.length && (plain.length === 0 || !hasPointer);
     const box = this.boxOf(place.element);
-    if (wrapsControl || inner.length > maxCardItems || name.length > maxCardText || !box[2] || !box[3]) return;
+    if (wrapsControl || inner.length > maxCardItems || name.length > maxCardText || (!place.hidden && !(box[2] && box[3]))) return;
     const description = describe(place.element, place.element.localName, "clickable", place.hidden);
     if (name) {
       if (description.name !== name) description.shown = description.name;

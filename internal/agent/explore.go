@@ -26,20 +26,46 @@ const (
 // or a menu. If it is nowhere, the decision stands.
 func (r *run) unfold(ctx context.Context, decision plan.Decision) (plan.Decision, error) {
 	var tried []step.Step
+	untried := func(moves []step.Step) []step.Step {
+		return slices.DeleteFunc(moves, func(s step.Step) bool { return slices.Contains(tried, s) })
+	}
 	for range maxMoves {
 		folded, moves, err := r.foldedAway(ctx)
-		if err != nil || folded.Element == nil {
+		if err != nil {
 			return decision, err
 		}
-		if moves = slices.DeleteFunc(moves, func(s step.Step) bool { return slices.Contains(tried, s) }); len(moves) == 0 {
-			return r.byAddress(folded, decision), nil
+		index, err := r.Session.See(ctx)
+		if err != nil {
+			return decision, err
+		}
+		// The tab that is in view has been looked at.
+		for _, e := range index.Elements {
+			if e.Role == "tab" && e.Is(protocol.Selected) {
+				tried = append(tried, step.Step{Action: step.Click, Target: step.Target{Ref: e.Ref}})
+			}
+		}
+		if moves = untried(moves); len(moves) == 0 && folded.Element != nil {
+			if decision = r.byAddress(folded, decision); decision.Sure {
+				return decision, nil
+			}
+		}
+		if len(moves) == 0 {
+			moves = untried(r.plan.Unopened(ctx, index))
+		}
+		if len(moves) == 0 {
+			return decision, nil
 		}
 		tried = append(tried, moves[0])
 		err = r.do(ctx, moves[0], byPlanner)
 		if _, isFailure := errors.AsType[*page.Failure](err); err != nil && !isFailure {
 			return decision, err
 		}
-		if decision, err = r.decideWithin(ctx, unfoldLimit); err != nil || decision.Found() {
+		// What has shown itself already need not be waited for.
+		limit := unfoldLimit
+		if r.last.HadEffect && moves[0].Action == step.Click && folded.Element == nil {
+			limit = 0
+		}
+		if decision, err = r.decideWithin(ctx, limit); err != nil || decision.Found() {
 			return decision, err
 		}
 	}

@@ -83,7 +83,12 @@ func (r *run) decide(ctx context.Context) (plan.Decision, error) {
 	if r.lastAction == "" || r.last.Moved {
 		brief = 0
 	}
-	decision, err := r.decideWithin(ctx, 0)
+	// A menu opens only once the pointer has rested on it.
+	first := time.Duration(0)
+	if r.lastAction == step.Hover {
+		first = unfoldLimit
+	}
+	decision, err := r.decideWithin(ctx, first)
 	for _, look := range []func(context.Context, plan.Decision) (plan.Decision, error){r.elsewhere, r.unfold, wait(brief / 2), r.detour, wait(limit - brief/2), r.elsewhere} {
 		if err == nil && !decision.Found() {
 			decision, err = look(ctx, decision)

@@ -3,6 +3,7 @@ package find
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"errand/internal/embed"
@@ -89,7 +90,7 @@ func (x *Index) cluesOf(e *entry) []int32 {
 	if e.hasClues || !e.IsControl() {
 		return e.clues
 	}
-	texts := append(words.OfMarkup(e.Hint), words.Split(symbols[e.Name])...)
+	texts := slices.Concat(words.OfMarkup(e.Hint), words.Split(symbols[e.Name]), colourWords(e.Colour))
 	switch {
 	case e.Type == "select":
 		texts = append(texts, words.Split(strings.Join(e.Options[:min(len(e.Options), 12)], " "))...)

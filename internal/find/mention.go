@@ -8,6 +8,8 @@ import (
 	"errand/internal/words"
 )
 
+const maxCells = 12
+
 // Mention is an element whose name shares words with a text.
 type Mention struct {
 	*page.Element
@@ -55,6 +57,11 @@ func (m Mention) Around() []float64 {
 	row := m.search.LoneRow(m.Element)
 	if m.HasTwin {
 		row = m.search.Row(m.Element, m.IsTwin)
+	}
+	// In a table, all that stands level with a cell is its row.
+	if table := m.Within("table", "grid"); table != nil && !m.HasTwin {
+		near := m.search.Elements[max(0, m.Index-maxCells):min(len(m.search.Elements), m.Index+maxCells)]
+		row = slices.DeleteFunc(slices.Clone(near), func(e *page.Element) bool { return !e.Overlaps(m.Element, 1) || e.Within("table", "grid") != table })
 	}
 	return raise(make([]float64, len(m.Own)), m.search.around(&m.search.entries[m.Index], row), 1)
 }

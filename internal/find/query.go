@@ -33,6 +33,8 @@ const (
 	// Area is a field of several lines, and Paragraph a text of some length.
 	Area
 	Paragraph
+	// Swatch is a control that shows nothing but a colour.
+	Swatch
 
 	// Valued elements hold a value that can be set.
 	Valued   = Field | Choice | Slider
@@ -58,6 +60,8 @@ func KindOf(e *page.Element) Kind {
 		return Field
 	case e.IsToggle():
 		return Toggle
+	case strings.HasPrefix(e.Colour, "rgb("):
+		return kindOfRole[e.Role] | Swatch
 	}
 	return kindOfRole[e.Role]
 }
@@ -85,7 +89,7 @@ var (
 		{Class: "verb.visit", Value: sorts{Link | Tab | Option, Any &^ Field}},
 	}
 	nouns = []words.Entry[sorts]{
-		{Class: "kind.field", Value: sorts{Field, Valued}}, {Class: "kind.box", Value: sorts{Field | Toggle, Valued}},
+		{Class: "kind.field", Value: sorts{Field, Valued}}, {Class: "kind.box", Value: sorts{Field | Toggle, Valued | Swatch}},
 		{Class: "kind.choice", Value: sorts{Choice, pressing}}, {Class: "kind.toggle", Value: sorts{Toggle, Button}},
 		{Class: "kind.button", Value: sorts{Button, pressing | Toggle}}, {Class: "kind.icon", Value: sorts{Button | Link, Image | pressing}},
 		{Class: "kind.link", Value: sorts{Link, pressing}}, {Class: "kind.tab", Value: sorts{Tab, pressing}},

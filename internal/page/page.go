@@ -119,6 +119,7 @@ func (p *Page) take(ctx context.Context, withHidden bool) (snapshot *Snapshot, e
 	for i, e := range snapshot.Elements {
 		e.Index, e.ofSnapshot = i, snapshot
 	}
+	snapshot.markSteppers()
 	snapshot.labelFields()
 	p.refs.assign(snapshot)
 	p.refs.forgetOld(snapshot)

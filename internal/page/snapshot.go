@@ -121,6 +121,9 @@ func (s *Snapshot) labelFields() {
 			continue
 		}
 		before, after := s.labelAt(i, -1), s.labelAt(i, 1)
+		if less, _ := s.Steppers(e); less != nil {
+			before, after = s.labelAt(i-1, -1), s.labelAt(i+1, 1)
+		}
 		label := before
 		// A toggle's text follows it; so does a floating label, which shares a box with its field.
 		if after != nil && (e.IsToggle() && s.joinAt(i+1) >= s.joinAt(i) || e.Name == "" && s.joinAt(i+1) > s.joinAt(i) && before == nil) {
@@ -185,5 +188,5 @@ func (s *Snapshot) labelAt(i, direction int) *Element {
 
 // isSentence tells guidance from a label. A question is a label.
 func isSentence(text string) bool {
-	return strings.HasSuffix(text, ".") && strings.Count(text, " ") >= 4
+	return strings.HasSuffix(text, ".") && strings.Count(text, " ") >= 4 || strings.Count(text, ". ") >= 2
 }

@@ -6,6 +6,7 @@ import (
 	"errand/internal/find"
 	"errand/internal/page"
 	"errand/internal/protocol"
+	"errand/internal/step"
 	"errand/internal/words"
 )
 
@@ -43,11 +44,18 @@ type situation struct {
 func (g *grounding) situate(open goal) *situation {
 	s := &situation{grounding: g, wording: newWording(open), open: open}
 	s.mentions = g.index.Mentions(s.words, s.opensForm)
+	// "Under the name Ada, book a table" opens with a value, not a place.
+	if s.creates && slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
+		return m.IsField() && len(open.scope) > 2 && s.covers(m.Own, s.scope+1+open.scope[1:].Prefix("determiner"))
+	}) {
+		open.body, open.scope = slices.Concat(open.body, step.Tokenize(","), open.scope[1:]), nil
+		return g.situate(open)
+	}
 	// The results of a search repeat the query in their heading, whether or not they hold it.
 	s.given = slices.DeleteFunc(identity(g.index.Snapshot), func(word words.Word) bool { return words.Among(word, open.query) || words.Among(word, g.searchedFor) })
 	// A name from the way here holds only while the page still shows it.
 	for _, word := range slices.Concat(open.trail, g.route) {
-		if !s.isNamePart(word) || s.isShown(word) {
+		if !s.isNamePart(word) || open.acted || s.isShown(word) {
 			s.given = append(s.given, word)
 		}
 	}
@@ -91,6 +99,9 @@ func identity(snapshot *page.Snapshot) []words.Word {
 	text, shapes := snapshot.Title, map[int]int{}
 	var headings []*page.Element
 	for _, e := range snapshot.Elements {
+		if e.Role == "tab" && e.Is(protocol.Selected) {
+			text += " | " + e.Name
+		}
 		if e.Role == "heading" && !e.Is(protocol.Hidden) && e.Within("navigation", "complementary", "contentinfo") == nil {
 			headings = append(headings, e)
 			shapes[e.Shape]++

@@ -118,7 +118,7 @@ func (s *situation) nextPage() (Proposal, bool) {
 
 func (s *situation) ordinalAt() int {
 	for i := s.body; i < s.scope; i++ {
-		if !s.tokens[i].Quoted && words.Ordinal(s.tokens[i].Text) > 0 && !slices.ContainsFunc(s.wordsOf(i), func(w words.Word) bool { return w.InPhrase }) {
+		if !s.tokens[i].Quoted && words.Ordinal(s.tokens[i].Text) != 0 && !slices.ContainsFunc(s.wordsOf(i), func(w words.Word) bool { return w.InPhrase }) {
 			return i
 		}
 	}

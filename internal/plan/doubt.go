@@ -27,7 +27,7 @@ func (p *Plan) Doubt(snapshot *page.Snapshot) string {
 			return fmt.Sprintf("%s (%q)", doubt, words.Clip(at.String(), 60))
 		}
 	}
-	if strings.HasSuffix(p.request, "?") && (p.Done() || len(p.goals[len(p.goals)-1].verb) == 0 && p.goals[len(p.goals)-1].decided == nil) {
+	if strings.HasSuffix(p.request, "?") && step.Tokenize(p.request).Prefix("courtesy") < 2 && (p.Done() || len(p.goals[len(p.goals)-1].verb) == 0 && p.goals[len(p.goals)-1].decided == nil) {
 		return "a question"
 	}
 	return ""
@@ -51,6 +51,9 @@ func doubtIn(g goal, isName func(step.Tokens) bool) (doubt string, at step.Token
 	for i, token := range g.body {
 		if g.body[i:].Prefix("lead.words", "lead.name") > 0 {
 			relevant = doubts[:2]
+		}
+		if g.body[i:].Prefix("whole") > 0 || i > 0 && g.body[i-1:].Prefix("whole") > 0 {
+			continue
 		}
 		// "The folder or file named X" is one thing.
 		if g.quotedName() != "" && g.body[i:].Prefix("doubt.choice") > 0 {

@@ -29,6 +29,7 @@ const (
 	fDetail    // it names only a value or a destination
 	fWhole     // how much of its name the request covers
 	fSplits    // it has only part of a name in the request
+	fLeaves    // how much of what to act on it leaves unexplained
 	fCompletes // with it, every word of the request is accounted for
 	fAside     // it is in a footer, or behind a dialog
 	fHub       // more of the site is found behind it
@@ -41,7 +42,7 @@ const (
 // FeatureNames are the keys of weights.json, in the order of Features.
 var FeatureNames = [featureCount]string{
 	"writes", "label", "linked", "reversed", "quoted", "option", "suits", "misfits", "ragged", "holds_break", "skips_phrase", "skips_word",
-	"verb", "place", "name", "attribute", "detail", "whole", "splits", "completes", "aside", "hub", "meaning", "nothing",
+	"verb", "place", "name", "attribute", "detail", "whole", "splits", "leaves", "completes", "aside", "hub", "meaning", "nothing",
 }
 
 // Features describe a step.

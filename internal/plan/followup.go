@@ -86,12 +86,15 @@ func (g *grounding) resolved(open goal) goal {
 	isObject := length > 0 && (length == len(open.body) || open.body[length:].Prefix("lead") > 0 || open.verb.Prefix("verb.edit") > 0)
 	switch {
 	case len(g.subject) == 0 || open.sending != neverSends || open.intent == submit || open.intent == enter || g.isUnsent && !isSearchBox(g.field):
-	case isObject && g.pressed != nil && g.searchedFor == nil && open.intent != click && open.intent != visit:
+	case isObject && g.route != nil && g.searchedFor == nil && open.intent != click && open.intent != visit:
 		// The thing is open, so the page is about it whatever its heading says.
 		open.body = slices.Concat(g.subject, open.body[length:])
 		open.trail = slices.Concat(open.trail, words.Analyse(words.Split(g.subject.String())))
 	case isObject:
 		open.body = slices.Concat(g.subject, open.body[length:])
+	case len(open.scope) == 0 && slices.ContainsFunc(open.body, func(t step.Token) bool { return !t.Quoted && words.Class("possessive").Has(t.Text) }):
+		open.scope = slices.Concat(step.Tokenize("for"), g.subject)
+		open.trail = slices.Concat(open.trail, g.route)
 	}
 	return open
 }

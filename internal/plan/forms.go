@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"errand/internal/find"
 	"errand/internal/page"
@@ -25,6 +26,8 @@ const (
 	sends
 )
 
+func isButton(e *page.Element) bool { return find.KindOf(e)&find.Button != 0 }
+
 func formOf(e *page.Element) *page.Scope { return e.Within("form", "search") }
 
 func (s *situation) implied(kind sendKind) goal {
@@ -36,15 +39,25 @@ func (s *situation) sending(r reading, goals []goal, isWhole bool) ([]goal, bool
 	field, verb := r.assignments[0].steps[0].Element, s.open.verb
 	isPursued := len(s.open.tried) > 0
 	switch {
+	case s.attaches && s.hasNamedButton(field):
+		return append(goals, s.implied(sends)), isWhole
 	case s.edits || s.attaches && (s.open.intent != enter || isPursued) || r.assignments[0].from < s.body:
 		return append(s.repeating(r, goals), s.implied(onlySaves)), isWhole || !isPursued || s.open.acted
 	case verb.Prefix("verb.detach") > 0:
 		return append(goals, s.implied(onlySaves)), isWhole && !slices.ContainsFunc(r.assignments, func(a *assignment) bool { return !a.steps[0].Element.IsToggle() })
+	case s.open.intent == visit:
+		// "Switch to the dark theme" sets something, and "show me flights to Lima" asks a form.
+		kind := onlySaves
+		if isSearchForm := s.search("search", find.Button, false); isSearchForm.Verdict == find.Sure && formOf(isSearchForm.Best()) == formOf(field) {
+			kind = sends
+		}
+		isLabelled := slices.ContainsFunc(r.assignments, func(a *assignment) bool { return a.features[fLabel] > 0 })
+		return append(goals, s.implied(kind)), isWhole && isLabelled && (len(r.assignments) > 1 || !field.IsTypable())
 	case len(verb) == 0 || !s.creates && s.open.intent != named && s.open.intent != submit && s.open.intent != search:
 		if isPursued {
-			goals = append(goals, s.implied(onlySaves))
+			return append(goals, s.implied(onlySaves)), true
 		}
-		return goals, true
+		return append(goals, s.entering(field)...), true
 	case !s.open.acted && !s.isFormFor(field, r):
 		return nil, false
 	case isWhole:
@@ -61,9 +74,21 @@ func (s *situation) sending(r reading, goals []goal, isWhole bool) ([]goal, bool
 	return slices.Concat(now, []goal{s.implied(movesOn)}, later, []goal{s.implied(sends)}), true
 }
 
+// entering is the submit that a last "enter 4711" implies at a prompt: a page with one line to fill and a plain Submit or OK.
+func (s *situation) entering(field *page.Element) []goal {
+	isPrompt := len(s.goals) == 1 && strings.EqualFold(s.open.verb.String(), "enter") && !isProse(field) && !slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool {
+		name := words.Split(e.Title())
+		return e != field && (e.IsField() || e.IsToggle() || e.Role == "button" && (len(name) != 1 || !words.Class("commit.plain").Has(name[0])))
+	})
+	if !isPrompt || !s.sender(field).Sure {
+		return nil
+	}
+	return []goal{s.implied(sends)}
+}
+
 // isFormFor reports whether a form does what the verb says, by its button or by its page's heading.
 func (s *situation) isFormFor(field *page.Element, r reading) bool {
-	if s.open.verb.Prefix("verb.narrow", "verb.apply") > 0 {
+	if s.open.verb.Prefix("verb.narrow", "verb.apply") > 0 || s.says && isProse(field) && s.open.body[0].Quoted {
 		return true
 	}
 	isNamed := s.hasNamedButton(field)
@@ -73,11 +98,11 @@ func (s *situation) isFormFor(field *page.Element, r reading) bool {
 	// A form that is still blank, and has the fields asked for, needs no other sign.
 	isBlank := !slices.ContainsFunc(r.assignments, func(a *assignment) bool { return a.steps[0].Element.IsTypable() && a.steps[0].Element.Value != "" })
 	hasOther := slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
-		return m.IsControl() && !m.IsField() && m.Whole >= words.Alike && s.namesVerb(m) && m.Href != s.index.URL
+		return m.IsControl() && !m.IsField() && !m.IsToggle() && m.Whole >= words.Alike && s.namesVerb(m) && m.Href != s.index.URL
 	})
 	isLabelled := slices.ContainsFunc(r.assignments, func(a *assignment) bool { return a.features[fLabel] > 0.5 })
 	isOnButton := slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
-		return m.Is(protocol.Submits) && formOf(m.Element) == formOf(field) && s.body < s.scope && s.covers(m.Own, s.body+s.open.body.Prefix("determiner", "indefinite")*int(flag(len(s.open.body) > 1)))
+		return isButton(m.Element) && formOf(m.Element) == formOf(field) && s.body < s.scope && s.covers(m.Own, s.body+s.open.body.Prefix("determiner", "indefinite")*int(flag(len(s.open.body) > 1)))
 	})
 	return isNamed || isOnButton && s.creates && isBlank || slices.Contains(s.isKnown[:s.body], true) && s.creates || s.creates && isBlank && !hasOther && isLabelled
 }
@@ -124,7 +149,7 @@ func (s *situation) send() Decision {
 				s.open.sending = max(s.open.sending, sends*sendKind(flag(s.creates)))
 				return later.followedBy(s.open).merging()
 			}
-			if e.Role == "button" && (e.Is(protocol.Submits) || e == own.target() || formOf(e) == nil && s.goals[1].intent == click) {
+			if isButton(e) && (e.Is(protocol.Submits) || e == own.target() || formOf(e) == nil && s.goals[1].intent == click && s.open.intent != search && len(s.index.Twins(e)) == 1) {
 				return Decision{Met: true}
 			}
 		}
@@ -153,7 +178,7 @@ func (s *situation) sender(field *page.Element) Decision {
 	top := 0.0
 	for _, e := range s.index.Elements {
 		isInForm := field == nil && e.Is(protocol.Submits) && e.Within("search") == nil || field != nil && formOf(e) == formOf(field)
-		if !isInForm || find.KindOf(e)&find.Button == 0 || e.Is(protocol.Hidden) {
+		if !isInForm || !isButton(e) || e.Is(protocol.Hidden) {
 			continue
 		}
 		merit := s.senderMerit(e, field)
@@ -180,7 +205,8 @@ func (s *situation) senderMerit(button, field *page.Element) float64 {
 	}
 	has := func(class words.Class) bool { return class.Occurs(name) }
 	isNamed := slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Element == button && s.namesVerb(m) && m.Whole > 0.45 })
-	saves := has("commit.save") || words.Means(name, "save")
+	saves := has("commit.save") || words.Means(name, "save") || button.Within("dialog") != nil && words.Class("confirming").Prefix(name) > 0
+	isNamed = isNamed || s.creates && s.shareNamed(button) >= 0.5 && !isWeighty(button)
 	switch {
 	case has("commit.never") && !(isNamed && len(name) == 1), s.open.sending == onlySaves && !saves && !isNamed && !s.isOnlySubmit(button), s.open.sending == movesOn && !has("commit.onward"):
 		return 0
@@ -189,7 +215,14 @@ func (s *situation) senderMerit(button, field *page.Element) float64 {
 	case field != nil && formOf(field) == nil && s.open.intent == search && button.Index != field.Index+1 && !isNamed:
 		return 0
 	}
-	return 4 + 4*flag(button.Is(protocol.Submits)) + 2*flag(isNamed) + 1.5*flag(saves) + flag(has("commit.send")) - min(1, float64(len(name))/5)
+	return 4 + s.shareNamed(button) + 4*flag(button.Is(protocol.Submits)) + 2*flag(isNamed) + 1.5*flag(saves) + flag(has("commit.send")) - min(1, float64(len(name))/5)
+}
+
+func (s *situation) shareNamed(button *page.Element) float64 {
+	if at := slices.IndexFunc(s.mentions, func(m find.Mention) bool { return m.Element == button }); at >= 0 {
+		return s.mentions[at].Whole
+	}
+	return 0
 }
 
 // isOnlySubmit reports whether a button is all that a form has, where the planner itself opened that form to change something.
@@ -208,11 +241,13 @@ func (s *situation) confirmation() Decision {
 	var buttons []*page.Element
 	for _, e := range s.index.Elements {
 		inDialog := e.Within("dialog", "alertdialog") != nil
-		if e.Role != "button" || !(inDialog || e.Is(protocol.Submits)) || !asks && !inDialog || s.pressed != nil && (e.Ref == s.pressed.Ref || e.IsTwin(s.pressed) && s.pressed.Is(protocol.Submits) && !inDialog) {
+		isOld := s.pressed != nil && (e.Ref == s.pressed.Ref || e.IsTwin(s.pressed) && !inDialog && (s.pressed.Is(protocol.Submits) || !e.Is(protocol.Submits)))
+		if !isButton(e) || isOld || e.Is(protocol.Hidden) || !asks && !inDialog || inDialog && s.hasFieldIn(e.Within("dialog", "alertdialog")) {
 			continue
 		}
-		isNamed := slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Element == e && s.namesVerb(m) })
-		if isNamed || asks && words.Class("confirming").Prefix(words.Split(e.Title())) > 0 {
+		isNamed := s.pressed != nil && words.Fold(e.Title()) == words.Fold(s.pressed.Title()) || slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Element == e && s.namesVerb(m) })
+		isYes := words.Class("confirming").Prefix(words.Split(e.Title())) > 0
+		if isNamed && (inDialog || e.Is(protocol.Submits)) || isYes && (asks || s.isAskingIn(e.Within("dialog", "alertdialog"))) {
 			buttons = append(buttons, e)
 		}
 	}
@@ -222,14 +257,24 @@ func (s *situation) confirmation() Decision {
 	return sure(stepOn(buttons[0], step.Click, ""))
 }
 
+func (s *situation) hasFieldIn(dialog *page.Scope) bool {
+	return slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool { return e.IsTypable() && e.Within("dialog", "alertdialog") == dialog })
+}
+
+// isAskingIn reports whether a dialog puts a question, or repeats the goal's verb.
+func (s *situation) isAskingIn(dialog *page.Scope) bool {
+	isIn := func(e *page.Element) bool { return e.Within("dialog", "alertdialog") == dialog }
+	return slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool { return isIn(e) && strings.Contains(e.Name, "?") }) ||
+		slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return isIn(m.Element) && s.namesVerb(m) })
+}
+
 // formButton sends the form that was last filled, or the only one, when the goal asks for no more than that.
 func (s *situation) formButton() Decision {
 	if s.hasDue(func(int) bool { return true }) {
 		return Decision{}
 	}
 	field := s.lastField()
-	// "Press login" after a login form means its button, whatever that is called.
-	if s.open.intent != submit && (field == nil || !s.isUnsent) {
+	if s.open.intent != submit && (field == nil || !s.isUnsent || !s.creates && s.open.verb.Prefix("verb.apply") == 0) {
 		return Decision{}
 	}
 	return s.sender(field)

@@ -87,19 +87,19 @@ func (g *grounding) ground() Decision {
 	case choose, check:
 		return firstSure(s.none, s.merged, s.literalChoice, s.values, s.literal, s.target, s.alike, s.list, s.approach)
 	case uncheck:
-		return firstSure(s.target, s.list, s.values, s.approach)
+		return firstSure(s.values, s.target, s.list, s.approach)
 	case search:
 		return firstSure(s.locate, s.values, s.siteSearch)
 	case submit, named:
-		return firstSure(s.merged, s.literal, s.values, s.target, s.formButton, s.list, s.withUnknownVerb)
+		return firstSure(s.merged, s.literal, s.values, s.byRow, s.target, s.formButton, s.list, s.withUnknownVerb)
 	case command:
 		return firstSure(s.command, s.namedControl)
 	case copying:
-		return firstSure(s.carry, s.namedControl)
+		return firstSure(s.carry, s.copyInto, s.namedControl)
 	case visit:
-		return firstSure(s.merged, s.literal, s.arrived, s.target, s.byQuotedName, s.byPosition, s.approach, s.list)
+		return firstSure(s.merged, s.literal, s.arrived, s.byRow, s.target, s.byQuotedName, s.byPosition, s.approach, s.list, s.values)
 	}
-	return firstSure(s.merged, s.literal, s.key, s.focus, s.target, s.byQuotedName, s.fold, s.list, s.sendsByAnyName, s.approach, s.byPosition)
+	return firstSure(s.merged, s.literal, s.key, s.focus, s.byRow, s.target, s.byQuotedName, s.fold, s.list, s.sendsByAnyName, s.approach, s.byPosition)
 }
 
 // propose turns a search into steps of one action.
@@ -116,7 +116,7 @@ func propose(result find.Result, action step.Action, value string) Decision {
 // pressing proposes the action that the verb stands for, and what follows from it.
 func (s *situation) pressing(result find.Result) Decision {
 	action, _ := s.action()
-	if best := result.Best(); s.open.isOnTheWay && best != nil && best.Role == "menuitem" {
+	if best := result.Best(); best != nil && best.Role == "menuitem" && (s.open.isOnTheWay || best.Is(protocol.Collapsed) && len(s.goals) > 1 && best.Within("menubar") == nil) {
 		action = step.Hover
 	}
 	return propose(result, action, "").followedBy(s.afterAct()...)
@@ -162,8 +162,12 @@ func (s *situation) target() Decision {
 // isMeant holds a match to more than a search does, since nobody looks at it before it is clicked.
 func (s *situation) isMeant(match *find.Match) bool {
 	// Text is clicked only when the user says so: a heading that reads "Save" saves nothing.
-	if !match.IsControl() {
-		return s.open.intent == click
+	if !match.IsControl() || match.IsField() && len(s.open.body) > 3 && s.open.verb.Prefix("verb.point") == 0 {
+		return s.open.intent == click && !match.IsField()
+	}
+	// A menu's name is the way to a command, not the command.
+	if match.Is(protocol.Collapsed|protocol.Expanded) && s.open.intent == named && s.body > 0 {
+		return false
 	}
 	// A box that merely mentions an option among others is not that option.
 	if match.Role == "clickable" && s.open.intent == choose && match.Fit() < 0.9 || match.IsField() && s.open.intent == visit {
@@ -241,7 +245,7 @@ func (s *situation) literal() Decision {
 
 // literalChoice is literal for a box, option or button. A row's link is meant only if the row has no box.
 func (s *situation) literalChoice() Decision {
-	if decision := s.literal(); decision.Sure && decision.target().Role != "link" {
+	if decision := s.literal(); decision.Sure && decision.target().Role != "link" && !(s.edits && decision.target().IsToggle()) {
 		return decision
 	}
 	return Decision{}

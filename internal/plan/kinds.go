@@ -89,6 +89,8 @@ func suitability(e *page.Element, text string) float64 {
 			return 2*flag(k.is(text)) - 1
 		case !isProse(e) && k.is(text) && k.label.Occurs(name):
 			return 1
+		case k.inputType == "date" && !isProse(e) && (slices.Contains(name, "date") || slices.Contains(name, "datepicker")) && !isMoment(text):
+			return -1
 		}
 	}
 	return 0
@@ -109,7 +111,7 @@ func offering(list *page.Element, text string) float64 {
 	switch {
 	case partial == 1 && !words.Filler.Has(strings.TrimSpace(wanted)):
 		return partOfOption
-	case len(list.Options) >= 12 && isDate(text):
+	case len(list.Options) >= 12 && isDate(text), widget.IsTime(text) && words.Class("asks.time").Occurs(words.Split(list.Title())):
 		return 0.2
 	}
 	return -1

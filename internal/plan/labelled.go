@@ -43,6 +43,7 @@ func (s *situation) assignments() (all []*assignment) {
 	if s.open.intent != enter {
 		all = slices.Concat(all, s.toggles(), s.stars())
 	}
+	all = append(all, s.quantities()...)
 	// A value with no label has nothing to tie it to a row.
 	if !s.hasDue(func(token int) bool { return token >= s.scope }) {
 		all = append(all, s.unlabelled()...)
@@ -115,7 +116,7 @@ func (s *situation) inNamedForm(fields []*page.Element) []*page.Element {
 
 func (s *situation) hasNamedButton(field *page.Element) bool {
 	return slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
-		return m.Role == "button" && formOf(m.Element) == formOf(field) && s.namesVerb(m)
+		return isButton(m.Element) && formOf(m.Element) == formOf(field) && s.namesVerb(m)
 	})
 }
 
@@ -155,7 +156,7 @@ func (s *situation) around(l label) (all []*assignment) {
 	link, isLinked := s.linkAfter(l.to)
 	// In "add a new address to…", the address is what is made.
 	isType := s.creates && s.tokens[s.pastDeterminers(l.from):].Prefix("indefinite") > 0 && s.pastDeterminers(l.from) == s.body && l.to+link < s.scope && !s.marks[l.to+link].isName
-	if start := l.to + link; start < s.scope && !isType && (isLinked || !s.marks[start].isLead && !s.needsLink()) && (!l.isSort || isLinked && s.open.intent != enter || s.tokens[start].Quoted) {
+	if start := l.to + link; start < s.scope && !isType && (isLinked || !s.marks[start].isLead && (!s.needsLink() || s.marks[l.from].part == detail)) && (!l.isSort || isLinked && s.open.intent != enter || s.tokens[start].Quoted) {
 		for end := start + 1; end <= min(s.scope, start+maxValueTokens); end++ {
 			// "Make the title shorter" gives no value.
 			if a := s.assign(l, start, end); a != nil && (isLinked || !s.edits || s.marks[start].isName || a.features[fOption]+a.features[fSuits] > 0) {
@@ -170,7 +171,7 @@ func (s *situation) around(l label) (all []*assignment) {
 	end := s.pastDeterminers(l.from)
 	link = 0
 	for n := 1; n <= 2 && end-n > s.body; n++ {
-		if s.tokens[end-n:].Prefix("link.into") == n {
+		if s.tokens[end-n:end].Prefix("link.into") == n {
 			link = n
 		}
 	}
@@ -207,10 +208,14 @@ func (s *situation) linkAfter(at int) (length int, isLinked bool) {
 		length = 1
 	case rest[0].Text == "from" && s.edits:
 		length = 1 + slices.IndexFunc(rest, func(t step.Token) bool { return t.Text == "to" && !t.Quoted })
-	case s.needsLink():
+	case s.needsLink() && s.marks[at-1].part != detail:
 		length = rest.Prefix("link.becomes")
 	default:
 		length = rest.Prefix("link.is", "lead.words", "lead.name")
+		// "arriving on 7 May"
+		if length == 0 && len(rest) > 1 && (rest[0].Text == "on" || rest[0].Text == "at") && s.marks[at+1].isName && !s.edits && s.open.intent != enter {
+			return 1, false
+		}
 	}
 	if rest[length:].Prefix("descriptor") > 0 && len(rest) > length+rest[length:].Prefix("descriptor") && length > 0 {
 		length += rest[length:].Prefix("descriptor")
@@ -329,13 +334,17 @@ func (s *situation) valueAt(start, end int) (text string, past int, ok bool) {
 		change, length := recasing(tokens[1:])
 		return change(tokens[0].Text), end, len(tokens) == 1+length
 	}
-	if s.marks[start].isBreak || last.isBreak || last.isFiller && end < s.scope && !s.marks[end].isBreak && !s.marks[end].isLead {
+	if s.marks[start].isBreak || s.marks[start].isLead && (start > s.body || s.open.intent != enter) && !s.says || last.isBreak || last.isFiller && end < s.scope && !s.marks[end].isBreak && !s.marks[end].isLead {
 		return "", end, false
 	}
-	if isReference(tokens) && (s.open.intent == enter || s.open.intent == fill) {
-		if text, _ = s.lookUp(tokens); text != "" || !isMoment(value(tokens)) {
+	if isReference(tokens) && !strings.HasSuffix(tokens[len(tokens)-1].Text, "]") {
+		if text, _ = s.lookUp(tokens); text != "" || !isMoment(value(tokens)) && s.open.intent != choose && s.tokens[max(0, start-1):].Prefix("lead.words") == 0 {
 			return text, end, text != ""
 		}
+	}
+	// In "file a claim", the claim is no value.
+	if start == s.body && s.creates && tokens.Prefix("indefinite") > 0 {
+		return "", end, false
 	}
 	// Where the user quoted something, it is the value or the field's name, and never half of a value.
 	return value(tokens), end, !slices.ContainsFunc(tokens, func(t step.Token) bool { return t.Quoted })

@@ -32,7 +32,7 @@ func (s *situation) list() Decision {
 	} else if s.wantsOutcome() && !slices.Contains([]intent{choose, check, uncheck}, s.open.intent) {
 		items = s.sharing(items)
 	}
-	if len(items) < 2 || s.creates || s.edits || s.open.intent == enter && !s.attaches {
+	if len(items) < 2 || s.find(s.body, "similar") >= 0 || s.creates && s.open.body.Prefix("indefinite") > 0 || s.edits || s.open.intent == enter && !s.attaches {
 		return Decision{}
 	}
 	var goals []goal
@@ -60,13 +60,16 @@ func (s *situation) sharing(items []step.Tokens) []step.Tokens {
 			tail, items[len(items)-1] = last[i:], last[:i]
 		}
 	}
+	if last = items[len(items)-1]; len(last) > 1 && last[len(last)-1:].Prefix("things") > 0 {
+		items[len(items)-1] = last[:len(last)-1]
+	}
 	start := slices.IndexFunc(first, func(t step.Token) bool { return isName(t, false) })
-	if start < 0 {
+	if start < 0 || slices.ContainsFunc(first, isOrdinal) {
 		start = min(len(first)-1, first.Prefix("determiner"))
 	}
 	// "Pride and Prejudice" is one name, unless a control has the first half as its whole name.
 	isNamed := slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return words.Fold(m.Title()) == words.Fold(first[start:].String()) })
-	if !first[start].Quoted && !isNamed && len(items) == 2 || slices.ContainsFunc(items[:len(items)-1], func(item step.Tokens) bool { return len(item) > maxLabelTokens }) {
+	if !first[start].Quoted && !isNamed && !isOrdinal(first[start]) && !isNumber(first[start].Text) && len(items) == 2 || slices.ContainsFunc(items[:len(items)-1], func(item step.Tokens) bool { return len(item) > maxLabelTokens }) {
 		return nil
 	}
 	items[0] = first[start:]
@@ -98,8 +101,11 @@ func ordinal(position int) step.Tokens { return step.Tokenize(strconv.Itoa(posit
 // pathGoals reads "File > Export > PDF" as one goal each.
 func pathGoals(g goal) (goals []goal) {
 	names := pathSeparator.Split(value(g.body), -1)
-	if len(names) < 2 || slices.Contains(names, "") || g.intent != click && g.intent != visit && g.intent != choose {
+	if len(names) < 2 || slices.Contains(names, "") || g.intent != click && g.intent != visit && g.intent != choose && len(g.verb) > 0 {
 		return []goal{g}
+	}
+	if len(g.verb) == 0 {
+		g.intent, g.verb = click, step.Tokenize("click")
 	}
 	for i, name := range names {
 		goals = append(goals, goal{intent: g.intent, verb: g.verb, body: step.Tokenize(name), isOnTheWay: i < len(names)-1})
@@ -133,7 +139,7 @@ func (s *situation) alike() Decision {
 		best := slices.Index(similarities, slices.Max(similarities))
 		top := similarities[best]
 		if similarities[best] = 0; top < nearMeaning || top-slices.Max(similarities) < nearMargin || slices.Contains(chosen, boxes[best]) {
-			return Decision{}
+			return Decision{Proposals: stepsOn(boxes[best:best+1], step.Check, ""), Tied: true}
 		}
 		chosen = append(chosen, boxes[best])
 	}
@@ -164,5 +170,9 @@ func (s *situation) suggestion() Decision {
 	for _, e := range fields[:min(len(fields), maxProposals)] {
 		steps = append(steps, Proposal{Step: step.Step{Action: step.Select, Target: step.Target{Ref: e.Ref}, Value: strings.TrimSpace(start) + find.Wildcard + end}, Element: e})
 	}
-	return Decision{Proposals: steps, Sure: len(fields) == 1, Tied: len(fields) > 1}
+	decision := Decision{Proposals: steps, Sure: len(fields) == 1, Tied: len(fields) > 1}
+	if decision.Sure {
+		return decision.followedBy(s.entering(fields[0])...)
+	}
+	return decision
 }

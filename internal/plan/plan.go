@@ -220,6 +220,11 @@ func (p *Plan) Advance(done Proposal) {
 
 func (p *Plan) remember(open goal, done Proposal) {
 	e := done.Element
+	// After "star Dune", "it" is Dune.
+	if at := slices.IndexFunc(open.body, func(t step.Token) bool { return isName(t, false) }); at >= 0 && open.intent == named && e != nil && !e.IsField() && open.sending == neverSends {
+		from, to := newWording(open).nameRun(len(open.verb) + at)
+		p.subject, p.route = open.body[from-len(open.verb):min(len(open.body), to-len(open.verb))], nil
+	}
 	switch {
 	case done.isQuery:
 		p.subject, p.searchedFor = quoted(done.Step.Value), words.Analyse(words.Split(done.Step.Value))
@@ -228,7 +233,7 @@ func (p *Plan) remember(open goal, done Proposal) {
 		p.isUnsent = p.isUnsent && done.Step.Value != "Enter"
 	case e.IsField() || e.IsToggle():
 		p.field, p.isUnsent, p.written = e, true, append(slices.Clip(p.written), e.Ref)
-	case e.Role == "button":
+	case e.Role == "button" || open.sending != neverSends:
 		p.pressed, p.isUnsent = e, p.isUnsent && !e.Is(protocol.Submits) && open.sending == neverSends
 	default:
 		p.pressed, p.searchedFor = e, nil
@@ -238,6 +243,9 @@ func (p *Plan) remember(open goal, done Proposal) {
 		} else if e.Role == "link" {
 			p.route = nil
 		}
+	}
+	if len(open.scope) > 1 && e != nil && e.Role != "link" {
+		p.subject = open.scope[1:]
 	}
 	if e != nil && slices.ContainsFunc(open.body, func(t step.Token) bool { return words.Ordinal(t.Text) != 0 }) {
 		p.listing = e.Origin

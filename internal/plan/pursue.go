@@ -57,7 +57,9 @@ func (s *situation) approach() (decision Decision) {
 	}
 	slices.SortStableFunc(moves, func(a, b Proposal) int { return cmp.Compare(b.Features.score(), a.Features.score()) })
 	for _, move := range moves {
-		if !slices.ContainsFunc(decision.Proposals, func(p Proposal) bool { return find.Equivalent(p.Element, move.Element) }) {
+		if !slices.ContainsFunc(decision.Proposals, func(p Proposal) bool {
+			return find.Equivalent(p.Element, move.Element) || isSameRow(p.Element, move.Element)
+		}) {
 			decision.add(move)
 		}
 	}
@@ -79,16 +81,18 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	p := stepOn(m.Element, step.Click, "")
 	f := &p.Features
 	namesVerb := s.wantsOutcome() && s.namesVerb(m) && s.open.intent != choose
+	isOption := s.open.intent == choose && m.Whole >= words.Alike
 	opens := s.opensForm(m.Element) && !s.open.acted
 	f[fVerb], f[fWhole] = flag(namesVerb || opens), max(m.Whole, s.ownShare(m))
 	matches := m.Own
-	if f[fVerb] == 1 || f[fWhole] >= words.Alike && (m.HasTwin || !s.wantsOutcome()) {
-		matches = s.withRow(m, f[fVerb] == 1 || m.HasTwin && m.Role != "link")
+	isCell := m.Role == "clickable" && m.Name != "" && m.Within("table") != nil && s.hasDue(func(i int) bool { return s.covers(m.Own, i) })
+	if f[fVerb] == 1 || isCell || f[fWhole] >= words.Alike && (m.HasTwin || !s.wantsOutcome()) {
+		matches = s.withRow(m, f[fVerb] == 1 || isCell || m.HasTwin && m.Role != "link")
 	}
 	gained, left := s.describeGain(m, matches, f)
 	f[fAside] = flag(m.Within("contentinfo") != nil)
 	isBare := !slices.ContainsFunc(s.marks, func(k mark) bool { return k.part > action })
-	isComplete := len(left) == 0 && (namesVerb && (!s.edits || isBare) && (!s.creates || isBare) || !s.wantsOutcome() || opens && isBare)
+	isComplete := len(left) == 0 && (namesVerb && (!s.edits || isBare) && (!s.creates || isBare) && !m.Is(protocol.Collapsed|protocol.Expanded) || s.open.acted && m.Role == "menuitem" || !s.wantsOutcome() || isOption || opens && isBare)
 	isHarmless := s.isHarmless(m.Element)
 	lacksSubject := slices.ContainsFunc(left, func(i int) bool { return s.marks[i].part == subject && (s.marks[i].isName || !isHarmless) })
 	switch {
@@ -101,20 +105,35 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 		// Only the form that a control opens can take what is left, so it must not itself do anything.
 		isOpener := isHarmless || !m.Is(protocol.Submits) && !isWeighty(m.Element) || opens && !s.creates
 		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link" && m.Href != "" && !strings.HasSuffix(m.Href, "#")) || m.HasTwin && len(gained) == 0 && !s.isLoneDestination(m)
-		if !isOpener || isElsewhere || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) {
+		if !isOpener || isElsewhere || s.creates && s.endsForm(m.Element) || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) {
 			return p, false
+		}
+		if m.Role == "menuitem" && m.Is(protocol.Collapsed) {
+			p.Step.Action = step.Hover
 		}
 		// "Edit" changes nothing about where a thing is put, if the page has a better word for that.
 		f[fWhole] *= f[fWhole] * (1 - 0.3*flag(s.attaches && opens))
 	case len(gained) == 0 || m.Href == s.index.URL || m.Is(protocol.Selected|protocol.Expanded) || s.open.acted && s.hasForm():
 		return p, false
-	case !isHarmless && (m.Role != "clickable" || f[fName] == 0 || isWeighty(m.Element)):
+	case !isHarmless && (m.Role == "button" || f[fName] == 0 || isWeighty(m.Element)):
 		return p, false
 	}
 	next := s.open
 	next.progress = s.advanced(m.Element, gained, f[fVerb] == 1)
 	p.rest, p.progress = []goal{next}, next.progress
 	return p, true
+}
+
+// isSameRow reports whether two cells of a table open the same row.
+func isSameRow(a, b *page.Element) bool {
+	return a.Role == "clickable" && b.Role == a.Role && a.Name != "" && b.Name != "" && a.Within("table") != nil && a.Overlaps(b, 1)
+}
+
+// endsForm reports whether a button stands after fields, which it is likelier to send than to open.
+func (s *situation) endsForm(e *page.Element) bool {
+	return isButton(e) && e.Href == "" && slices.ContainsFunc(s.index.Elements[max(0, e.Index-6):e.Index], func(field *page.Element) bool {
+		return (field.IsField() || field.IsToggle()) && !isSearchBox(field) && formOf(field) == formOf(e)
+	})
 }
 
 // isHarmless also takes a button that is really a link.
@@ -134,6 +153,12 @@ func (s *situation) withRow(m find.Mention, withNames bool) []float64 {
 	for _, k := range s.marks {
 		for i := k.from; i < k.to; i++ {
 			matches[i] = max(matches[i]*flag(withNames || !k.isName), m.Own[i])
+		}
+	}
+	// "The fourth product" is the row of the fourth such button.
+	if at := s.ordinalAt(); at >= 0 && m.HasTwin && s.hasPosition(m.Element, words.Ordinal(s.tokens[at].Text)) {
+		for i := s.marks[at].from; i < s.marks[s.pastCounted(at)-1].to; i++ {
+			matches[i] = 1
 		}
 	}
 	return matches
@@ -191,7 +216,7 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 		switch {
 		case k.part == detail:
 			f[fDetail] = flag(!s.creates)
-		case k.part == attribute:
+		case k.part == attribute && m.Role != "tab":
 			f[fAttribute] = max(f[fAttribute], 1+flag(!lacksSubject)) - 2*flag(lacksSubject)
 		case k.isName || i > s.body && s.isKnown[i-1] && !s.marks[i-1].isFiller:
 			f[fName] = 1
@@ -204,6 +229,7 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 		}
 	}
 	// A row or card is named by a part of its text, and a section of the site by all of it.
+	f[fLeaves] = min(1, float64(len(slices.DeleteFunc(slices.Clone(left), func(i int) bool { return s.marks[i].part != subject })))/4)
 	if f[fName] == 1 && f[fVerb] == 0 && (m.Role == "clickable" || s.open.query != nil || s.searchedFor != nil) {
 		f[fWhole] = 0.5 + f[fWhole]/2
 	}
@@ -236,20 +262,47 @@ func (s *situation) afterAct() []goal {
 	return []goal{s.implied(onlyConfirms)}
 }
 
+// hasPosition counts an element among its twins. Where the goal names a group, they are counted from its name on.
+func (s *situation) hasPosition(e *page.Element, position int) bool {
+	twins := s.index.Twins(e)
+	for _, m := range slices.Backward(s.mentions) {
+		if m.Whole >= words.Alike && !m.HasTwin && m.Index < twins[len(twins)-1].Index && slices.ContainsFunc(s.marks, func(k mark) bool {
+			return k.isName && k.part == subject && k.to > k.from && m.Own[k.from] >= words.Alike
+		}) {
+			twins = slices.DeleteFunc(twins, func(twin *page.Element) bool { return twin.Index < m.Index })
+			break
+		}
+	}
+	return position < 0 && twins[len(twins)-1] == e || position > 0 && position <= len(twins) && twins[position-1] == e
+}
+
+// pastCounted steps over an ordinal and the noun that it counts.
+func (s *situation) pastCounted(at int) int {
+	isNoun := at+1 < s.scope && !s.marks[at+1].isName && !s.marks[at+1].isFiller && s.tokens[at+1:].Prefix("kind.field", "kind.toggle", "kind.button", "kind.tab", "kind.choice", "kind.box") == 0
+	return at + 1 + int(flag(isNoun))
+}
+
 // nth finds the entry that an ordinal counts to. In "the third book", the noun only says what the page lists.
 func (s *situation) nth() (result find.Result, gained []int) {
 	at := s.ordinalAt()
 	if at < 0 || s.isKnown[at] {
 		return result, nil
 	}
-	gained = []int{at}
-	if at+1 < s.scope && !s.marks[at+1].isName && !s.marks[at+1].isFiller && s.tokens[at+1:].Prefix("kind.field", "kind.toggle", "kind.button", "kind.tab", "kind.choice") == 0 {
-		gained = append(gained, at+1)
-	}
+	gained = []int{at, at + 1}[:s.pastCounted(at)-at]
 	if s.hasDue(func(i int) bool { return s.marks[i].part == subject && !slices.Contains(gained, i) }) {
 		return result, nil
 	}
 	return s.search("the "+s.tokens[at].Text+" result", find.Link|find.Button, false), gained
+}
+
+// byRow takes an ordinal for the row of a repeated control, where the goal says which control.
+func (s *situation) byRow() Decision {
+	if at := s.ordinalAt(); at >= 0 && s.pastCounted(at) > at+1 {
+		if decision := s.approach(); decision.Sure && decision.Proposals[0].Features[fCompletes] == 1 && len(s.index.Twins(decision.target())) > 1 {
+			return decision
+		}
+	}
+	return Decision{}
 }
 
 // byPosition opens the entry that an ordinal counts to, to act on it there.

@@ -155,12 +155,16 @@ func (g goal) withoutPurpose() goal {
 // readClauses cuts a request wherever a separator, "and" or "then" is followed by a verb.
 func readClauses(tokens step.Tokens) (goals []goal) {
 	for len(tokens) > 0 {
-		if _, length := verbAt(pastCourtesy(tokens)); length > 0 {
+		if _, length := verbAt(pastCourtesy(tokens)); length > 0 || tokens.Prefix("courtesy") > 1 && len(pastCourtesy(tokens)) > 1 {
 			tokens = pastCourtesy(tokens)
 		}
 		found, length := verbAt(tokens)
+		// In "Insert > Chart", Insert is a menu.
+		if length < len(tokens) && pathSeparator.FindString(tokens[length].Text) == tokens[length].Text {
+			found, length = named, 0
+		}
 		end := length
-		for end < len(tokens) && (end == 0 || !startsClause(tokens[end:]) && (found == enter || found == search || !startsWithUnknownVerb(tokens[end:]))) {
+		for end < len(tokens) && (end == 0 || !startsClause(tokens[end:]) && !endsUnmarked(tokens, end, found, length)) {
 			end++
 		}
 		// "Expand the sections to find X" is about X.
@@ -169,6 +173,9 @@ func readClauses(tokens step.Tokens) (goals []goal) {
 			continue
 		}
 		g := goal{intent: found, verb: tokens[:length], body: trimmed(tokens[length:end])}
+		if strings.EqualFold(g.verb.String(), "use") && slices.ContainsFunc(g.body, func(t step.Token) bool { return t.Text == "as" }) {
+			g.intent = enter
+		}
 		// "Write a review" makes something, and "write hello in the box" only types.
 		if g.verb.Prefix("verb.create") > 0 && g.body.Prefix("indefinite") > 0 && len(g.body) > 1 {
 			g.intent = named
@@ -216,8 +223,17 @@ func startsClause(tokens step.Tokens) bool {
 	return length > 0 && !isLabel
 }
 
-func startsWithUnknownVerb(tokens step.Tokens) bool {
-	return (tokens[0].Text == "," || tokens[0].Text == "." || tokens.Prefix("link.and") > 0) && isUnknownVerb(pastCourtesy(tokens))
+// endsUnmarked reports whether a clause ends where no known verb follows a comma or "and" to say so.
+func endsUnmarked(tokens step.Tokens, at int, asked intent, verbLength int) bool {
+	rest := tokens[at:]
+	// "On the Oak board set the quantity" needs no comma.
+	if _, length := verbAt(rest); verbLength == 0 && at >= 2 && length > 0 && !isName(rest[0], false) && isName(tokens[at-1], false) && tokens.Prefix("place.within", "place.after") > 0 {
+		return true
+	}
+	if rest[0].Text == ";" && rest[1:].Prefix("place.within", "place.after") > 0 {
+		return true
+	}
+	return asked != enter && (rest[0].Text == "," || rest[0].Text == "." || rest.Prefix("link.and") > 0) && isUnknownVerb(pastCourtesy(rest))
 }
 
 // isUnknownVerb goes by what follows a word: "shred the draft", "ping him".

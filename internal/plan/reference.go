@@ -47,15 +47,23 @@ func (g *grounding) lookUp(tokens step.Tokens) (value string, source *page.Eleme
 		}
 	}
 	tokens = tokens[tokens.Prefix("determiner"):]
+	for i := range tokens {
+		if i > 0 && i+tokens[i:].Prefix("shown") == len(tokens) {
+			tokens = tokens[:i]
+			break
+		}
+	}
 	if n := tokens.Prefix("value.of"); n < len(tokens) {
 		tokens = tokens[n:]
 	}
 	found := g.afterLabel(words.Fold(tokens.String()))
-	for i := 1; i < len(tokens)-1 && len(found) == 0; i++ {
-		if tokens[i:].Prefix("lead.owner") > 0 {
-			row := tokens[i+1:]
-			found = g.cellsAt(words.Fold(tokens[:i].String()), words.Fold(row[row.Prefix("determiner"):].String()))
+	// "The code of the Bracket", "the Bracket's code" and "the Bracket code" name a column and a row.
+	for i := 1; i < len(tokens) && len(found) == 0; i++ {
+		column, row := tokens[i:], tokens[:i]
+		if n := column.Prefix("lead.owner", "place.within"); n > 0 {
+			column, row = row, column[n:]
 		}
+		found = g.cellsAt(column.String(), strings.TrimSuffix(strings.TrimSuffix(row[row.Prefix("determiner"):].String(), "'s"), "’s"))
 	}
 	if len(slices.Compact(found)) != 1 {
 		return "", nil
@@ -82,7 +90,9 @@ func (g *grounding) afterLabel(wanted string) (found []string) {
 // cellsAt lists the texts that stand under a column's heading and level with a row's name.
 func (g *grounding) cellsAt(column, row string) (found []string) {
 	named := func(name string) []*page.Element {
-		return slices.DeleteFunc(slices.Clone(g.index.Elements), func(e *page.Element) bool { return len(e.Name) > 200 || words.Fold(e.Name) != name })
+		return slices.DeleteFunc(slices.Clone(g.index.Elements), func(e *page.Element) bool {
+			return len(e.Name) > 200 || name == "" || words.Fold(e.Name) != words.Fold(name)
+		})
 	}
 	headings := named(column)
 	for _, name := range named(row) {
@@ -147,6 +157,15 @@ func (s *situation) carry() Decision {
 		}
 	}
 	return propose(result, step.Type, value).merging()
+}
+
+// copyInto reads "copy A into B", where A is on the page.
+func (s *situation) copyInto() Decision {
+	open := s.open
+	if open.intent = enter; len(open.body) == 0 || !isReference(open.body) {
+		return Decision{}
+	}
+	return s.situate(open).values()
 }
 
 // recasing reads a phrase such as "in capitals", and returns the change that it asks for and its length.

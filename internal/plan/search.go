@@ -79,17 +79,17 @@ func (s *situation) queryAndPlace() (query, place step.Tokens) {
 func (g *grounding) searchBox() *page.Element {
 	var boxes []*page.Element
 	for _, e := range g.index.Elements {
-		// A box that filters a list inside a larger form is no search of the site.
 		if isSearchBox(e) && !e.Is(protocol.Disabled) {
 			boxes = append(boxes, e)
 		}
 	}
 	if button := g.search("search", find.Button, false); len(boxes) == 0 && button.Verdict >= find.Tied {
-		// A Search button sends the form it is in, or the field before it.
-		for _, e := range g.index.Elements[:button.Best().Index] {
-			if e.IsTypable() && (e.Index == button.Best().Index-1 && formOf(e) == nil || formOf(e) != nil && formOf(e) == formOf(button.Best())) {
-				return e
-			}
+		// A Search button sends the one field of its form, or the field before it.
+		sent := slices.DeleteFunc(slices.Clone(g.index.Elements[:button.Best().Index]), func(e *page.Element) bool {
+			return !e.IsTypable() || formOf(e) != formOf(button.Best()) || formOf(e) == nil && e.Index != button.Best().Index-1
+		})
+		if len(sent) == 1 {
+			return sent[0]
 		}
 	}
 	if len(boxes) == 0 {

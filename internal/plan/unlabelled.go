@@ -16,7 +16,7 @@ import (
 // maxKindTokens is the longest date, phone number or option that is known without a label.
 const maxKindTokens = 10
 
-var prepositions = map[string]words.Class{"from": "by.from", "to": "by.to", "until": "by.to", "by": "by.by"}
+var prepositions = map[string]words.Class{"from": "by.from", "to": "by.to", "until": "by.to", "by": "by.by", "in": "by.in", "for": "by.for"}
 
 // unlabelled finds the fields of values that came without one: by the value's kind, by the word before it, or since there is only one.
 func (s *situation) unlabelled() (all []*assignment) {
@@ -29,17 +29,19 @@ func (s *situation) unlabelled() (all []*assignment) {
 			continue
 		}
 		introduced, from := s.introducedAt(start, fields)
+		isLed := from < start && prepositions[strings.ToLower(s.tokens[from].Text)] != ""
 		for end := start + 1; end <= min(s.scope, start+maxValueTokens); end++ {
 			l := label{fields: introduced, fit: 0.45}
 			if end-start <= maxKindTokens {
-				if suited := s.suitedTo(value(s.tokens[start:end]), fields, introduced); len(suited) > 0 && (len(introduced) == 0 || slices.Contains(introduced, suited[0])) {
-					l = label{fields: suited, fit: l.fit * flag(len(introduced) > 0)}
+				if suited := s.suitedTo(value(s.tokens[start:end]), fields, introduced); len(suited) > 0 && (len(introduced) == 0 || slices.Contains(introduced, suited[0]) || isLed) {
+					l = label{fields: suited, fit: l.fit * flag(slices.Contains(introduced, suited[0]))}
 				}
 			}
-			if len(l.fields) == 0 {
+			// A preposition alone does not make a date of a name, or a name of a number.
+			if len(l.fields) == 0 || isLed && suitability(l.fields[0], value(s.tokens[start:end])) <= 0 && isNumber(s.tokens[start].Text) {
 				continue
 			}
-			if a := s.assign(l, start, end); a != nil && (a.features[fOption] == 1 || a.features[fOption] == 0 || s.marks[start].isName) {
+			if a := s.assign(l, start, end); a != nil && (a.features[fOption] != partOfOption || s.marks[start].isName) {
 				a.from, a.to = from, s.pastOwnWords(a.steps[0].Element, end)
 				a.features[fRagged] = s.raggedEnd(a, start, end) + s.raggedStart(a, start)*flag(len(introduced) == 0)
 				a.features[fHoldsBreak] = s.breaksIn(a, start, end) + 2*flag(s.holds(start, end, "into"))
@@ -98,11 +100,20 @@ func (s *situation) introducedAt(start int, fields []*page.Element) (introduced 
 	if !isFirst {
 		before = strings.ToLower(s.tokens[start-1].Text)
 	}
-	if class := prepositions[before]; class != "" && !s.edits && !s.attaches {
+	// "Lima to Manila" leaves out its "from".
+	if _, end := s.nameRun(start); s.marks[start].isName && (isFirst || !s.marks[start-1].isName && !s.marks[start-1].isLead) && end < s.scope && s.tokens[end].Text == "to" && !s.edits && !s.attaches {
+		if origins := where(func(e *page.Element) bool { return words.Fold(e.Title()) == "from" }); len(origins) == 1 {
+			return origins, start
+		}
+	}
+	if class := prepositions[before]; class != "" && !s.edits && !s.attaches && (s.marks[start].isName || before == "from" || before == "to") && s.open.intent != enter {
 		introduced = where(func(e *page.Element) bool {
 			name := words.Split(e.Title())
 			return class.Prefix(name) > 0 && len(name) <= 3
 		})
+		if at := slices.IndexFunc(introduced, func(e *page.Element) bool { return words.Fold(e.Title()) == before }); at >= 0 && !isMoment(s.tokens[start].Text) {
+			return introduced[at : at+1], start - 1
+		}
 		return introduced, start - 1
 	}
 	isQuoted := s.tokens[start].Quoted
@@ -112,7 +123,7 @@ func (s *situation) introducedAt(start int, fields []*page.Element) (introduced 
 		if (isFirst && (isQuoted || s.find(start, "link.into") < 0) || ledBy("descriptor")) && isLast {
 			return where((*page.Element).IsTypable), start
 		}
-	case ledBy("lead.words"), s.isAddition(start):
+	case ledBy("lead.words"), s.isAddition(start), s.says && (before == "with" || before == ":"):
 		return where(isProse), from
 	case s.open.verb.Prefix("verb.rename") > 0 && (before == "to" || before == "as"):
 		return primary(fields), start - 1
@@ -193,6 +204,26 @@ func (s *situation) toggles() (all []*assignment) {
 					if isRelated, isOpposed := words.Derived(own[0].Text, name[len(name)-1]); isRelated {
 						add(i, i+1, e, isOpposed != (isOff && i >= s.body), 0.6)
 					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// quantities reads "3 tea towels" as the number field in that thing's row, or as the page's only one.
+func (s *situation) quantities() (all []*assignment) {
+	for at := s.body; at < s.scope-1; at++ {
+		if !isNumber(s.tokens[at].Text) || at > s.body && !s.marks[at-1].isBreak || s.open.intent != named && !s.attaches {
+			continue
+		}
+		from := at + 1 + s.tokens[at+1:s.scope].Prefix("units")
+		for to := from + 1; to <= min(s.scope, from+maxLabelTokens) && !s.marks[to-1].isBreak; to++ {
+			for _, text := range []string{"quantity for ", "the field for "} {
+				result := s.lookFor(text+s.tokens[from:to].String(), find.Valued, false)
+				if result.Verdict == find.Sure && suitability(result.Best(), s.tokens[at].Text) > 0 && !s.marks[to-1].isFiller {
+					all = append(all, &assignment{from: at, to: to, steps: s.writing(result.Best(), step.Type, s.tokens[at].Text), features: Features{fWrites: 1, fLabel: 0.6, fSuits: 1}})
+					break
 				}
 			}
 		}

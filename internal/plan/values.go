@@ -102,7 +102,7 @@ func (s *situation) skipping(r reading, token int) reading {
 // isOnButton reports whether the button that will send a form accounts for a word, as "Save note" does for "add the note".
 func (s *situation) isOnButton(token int) bool {
 	return !s.marks[token].isName && s.marks[token].part != attribute && (s.creates || s.attaches) && slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
-		return m.Is(protocol.Submits) && s.covers(m.Own, token)
+		return (m.Is(protocol.Submits) || find.KindOf(m.Element)&find.Button != 0 && s.namesVerb(m)) && s.covers(m.Own, token)
 	})
 }
 

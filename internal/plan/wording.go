@@ -49,6 +49,8 @@ type wording struct {
 	body, scope int
 	// creates is set for a goal that makes something, attaches for one that puts a thing into another, and edits for one that alters a thing.
 	creates, attaches, edits bool
+	// says is set for a goal whose detail is a text, as a reply's is.
+	says bool
 }
 
 func newWording(g goal) *wording {
@@ -60,10 +62,12 @@ func newWording(g goal) *wording {
 			own = nil
 		}
 		rest := w.tokens[i:]
-		m := mark{from: len(texts), to: len(texts) + len(own), isName: i >= w.body && isName(token, i == 0)}
+		m := mark{from: len(texts), to: len(texts) + len(own), isName: i >= w.body && isName(token, i == 0 || i == w.scope)}
 		m.isBreak = token.IsSeparator() || rest.Prefix("link.and") > 0 && !m.isName
 		m.isLead = !m.isName && rest.Prefix("lead", "lead.detail") > 0
-		m.isFiller = m.isBreak || m.isLead || !token.Quoted && !(m.isName && len(token.Text) == 1) && m.to > m.from && !slices.ContainsFunc(own, func(word string) bool { return !words.Filler.Has(word) })
+		// A field may be called To or From.
+		isCalled := m.isName && i > 0 && w.marks[i-1].isLead && rest.Prefix("lead") > 0
+		m.isFiller = m.isBreak || m.isLead || !token.Quoted && !(m.isName && len(token.Text) == 1) && !isCalled && m.to > m.from && !slices.ContainsFunc(own, func(word string) bool { return !words.Filler.Has(word) })
 		texts, w.marks = append(texts, own...), append(w.marks, m)
 	}
 	w.words = words.Analyse(texts)
@@ -72,7 +76,7 @@ func newWording(g goal) *wording {
 	isIndefinite := g.body.Prefix("indefinite") > 0
 	w.attaches = isVerb("verb.attach") && hasTo && !isIndefinite && w.find(w.body, "lead.name") < 0
 	w.creates = isVerb("verb.create") && !w.attaches && (isIndefinite || !isVerb("verb.edit") && g.intent != enter)
-	w.edits = isVerb("verb.edit") && !w.creates
+	w.edits, w.says = isVerb("verb.edit") && !w.creates, isVerb("verb.saying")
 	w.markParts(g.intent)
 	w.markSoft()
 	return w
@@ -102,6 +106,8 @@ func (w *wording) markParts(asked intent) {
 	for i := w.scope - 1; i >= w.body; i-- {
 		rest := w.tokens[i:w.scope]
 		switch {
+		case rest[0].Quoted && len(rest) == 1 && w.says:
+			details = i
 		case rest[0].Quoted || w.marks[i].isName && !w.creates:
 		case rest.Prefix("lead.name") > 0 && !w.creates, asked == visit || asked == click:
 		case w.creates && rest[0].Text == "as" && rest[1:].Prefix("indefinite") > 0:
@@ -141,11 +147,17 @@ func (w *wording) markSoft() {
 		if m.isName || m.isFiller {
 			continue
 		}
-		beforeName := i+1 < len(w.marks) && (w.marks[i+1].isName && i+1 != w.scope || rest[1:].Prefix("lead.name") > 0)
+		beforeName := i+1 < len(w.marks) && (w.marks[i+1].isName && i+1 != w.scope || rest[1:].Prefix("lead.name") > 0 || rest[1:].Prefix("lead.source") > 0 && i > 0 && w.tokens[i-1].Text == "the" && i+2 < len(w.marks) && w.marks[i+2].isName)
 		afterLead := i == w.body || w.marks[i-1].isFiller || w.marks[i-1].isSoft
 		m.isSoft = rest.Prefix("generic", "kind.field", "kind.choice", "kind.toggle", "kind.button", "kind.icon", "kind.box", "kind.any", "form") > 0 ||
-			beforeName && afterLead && m.part == subject
+			m.part == subject && (beforeName && afterLead || rest.Prefix("things") > 0 || w.isWhatIsMade(i))
 	}
+}
+
+// isWhatIsMade reports whether a token is the noun in "book a table".
+func (w *wording) isWhatIsMade(token int) bool {
+	isLast := token+1 >= w.scope || w.marks[token+1].isFiller || w.marks[token+1].isName
+	return w.creates && isLast && token < w.scope && token <= w.body+3 && w.tokens[w.body:].Prefix("indefinite") > 0 && !slices.ContainsFunc(w.marks[w.body:token], func(m mark) bool { return m.isLead || m.isName })
 }
 
 func (w *wording) wordsOf(token int) []words.Word {

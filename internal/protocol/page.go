@@ -39,6 +39,8 @@ type Item struct {
 	Shown string `json:"shown,omitempty"`
 	// Hint holds clues from the markup: id, classes, field name, icon file.
 	Hint string `json:"hint,omitempty"`
+	// Colour is the background of a control that has no name, as CSS computes it.
+	Colour string `json:"colour,omitempty"`
 	// Type is an input's type, or "select", "textarea" or "editor".
 	Type string `json:"type,omitempty"`
 	// Value is never a secret's real value.

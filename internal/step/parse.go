@@ -27,7 +27,7 @@ var forms = []struct {
 	{Select, "select Q in|from T"}, {Check, "check T"}, {Uncheck, "uncheck T"},
 	{Press, "press K"}, {Press, "press K in T"}, {Open, "open U"},
 	{Scroll, "scroll D"}, {Scroll, "scroll to D"}, {Scroll, "scroll to the D"}, {Scroll, "scroll D in T"},
-	{Scroll, "scroll to the D of T"}, {Scroll, "scroll T to the D"}, {Scroll, "scroll to T"},
+	{Scroll, "scroll to the D of T"}, {Scroll, "scroll T to the D"}, {Scroll, "scroll T to the D of the text|list|content"}, {Scroll, "scroll to T"},
 	{Expect, "expect Q"}, {Expect, "wait for Q"}, {Highlight, "highlight T"},
 	{Drag, "drag T onto O"}, {Drag, "drag T to O"}, {Upload, "upload V into|to T"},
 }

@@ -26,8 +26,14 @@ func (h Hands) selectNative(ctx context.Context, e *page.Element, value string) 
 	if err != nil {
 		return err
 	}
+	if index < 0 {
+		index = timeAmong(now.Options, value)
+	}
 	if index >= 0 {
 		return h.Choose(ctx, now, index)
+	}
+	if isParts, err := h.setTimeParts(ctx, e, value); isParts {
+		return err
 	}
 	if isParts, err := h.setDateParts(ctx, e, value); isParts {
 		return err

@@ -127,3 +127,18 @@ func (h Hands) date(ctx context.Context, text string) (time.Time, bool) {
 	date, ok := ParseDate(text, locale, time.Now())
 	return date, ok && err == nil
 }
+
+var statedFormat = regexp.MustCompile(`(?i)\b(dd[./-]mm[./-]yy(yy)?|mm[./-]dd[./-]yy(yy)?|yyyy[./-]mm[./-]dd)\b`)
+
+// inStatedFormat writes a date as a text field's label or placeholder asks. What already has that form is left as it is.
+func (h Hands) inStatedFormat(ctx context.Context, e *page.Element, text string) string {
+	format := statedFormat.FindString(e.Name + " " + e.Label + " " + e.Shown)
+	layout := strings.NewReplacer("yyyy", "2006", "yy", "06", "mm", "01", "dd", "02").Replace(strings.ToLower(format))
+	if _, err := time.Parse(layout, text); format == "" || err == nil {
+		return text
+	}
+	if date, isDate := h.date(ctx, text); isDate {
+		return date.Format(layout)
+	}
+	return text
+}

@@ -40,6 +40,8 @@ func (h Hands) Set(ctx context.Context, e *page.Element, value string, pick bool
 		return h.Set(ctx, now, value, pick)
 	case e.Type == "select":
 		return h.selectNative(ctx, e, value)
+	case e.Role == "spinbutton" && !e.IsTypable():
+		return h.stepTo(ctx, e, value)
 	case e.Role == "slider":
 		return h.slide(ctx, e, value)
 	case nativeFormats[e.Type] != "" && !e.Is(protocol.ReadOnly):
@@ -47,7 +49,7 @@ func (h Hands) Set(ctx context.Context, e *page.Element, value string, pick bool
 	case e.Type == "color":
 		return h.Assign(ctx, e, value)
 	case e.IsTypable() && !pick:
-		return h.Type(ctx, e, value)
+		return h.Type(ctx, e, h.inStatedFormat(ctx, e, value))
 	}
 	return h.pick(ctx, e, value)
 }
