@@ -54,16 +54,23 @@ func (x *Index) Mentions(text []words.Word, also func(*page.Element) bool) (ment
 
 // Around is how well the element's row, heading and containers match each word of the text.
 func (m Mention) Around() []float64 {
-	row := m.search.LoneRow(m.Element)
+	e := m.search.entries[m.Index]
 	if m.HasTwin {
-		row = m.search.Row(m.Element, m.IsTwin)
+		return raise(make([]float64, len(m.Own)), m.search.around(&e, m.search.Row(m.Element, m.IsTwin)), 1)
 	}
-	// In a table, all that stands level with a cell is its row.
-	if table := m.Within("table", "grid"); table != nil && !m.HasTwin {
-		near := m.search.Elements[max(0, m.Index-maxCells):min(len(m.search.Elements), m.Index+maxCells)]
-		row = slices.DeleteFunc(slices.Clone(near), func(e *page.Element) bool { return !e.Overlaps(m.Element, 1) || e.Within("table", "grid") != table })
+	// With no twin to end it, a row would take in the page. So it is what stands level, or shares a small card.
+	card := m.search.LoneRow(m.Element)
+	table := m.Within("table", "grid")
+	row := slices.DeleteFunc(slices.Clone(m.search.Elements[max(0, m.Index-maxCells):min(len(m.search.Elements), m.Index+maxCells)]), func(other *page.Element) bool {
+		if table != nil {
+			return other.Within("table", "grid") != table || !other.Overlaps(m.Element, 1)
+		}
+		return !slices.Contains(card, other) || len(card) > maxCells || other.Role == "link" && other.Shape == m.Shape
+	})
+	if e.heading >= 0 && !slices.Contains(card, m.search.Elements[e.heading]) && m.Index-e.heading > maxCells/2 {
+		e.heading = -1
 	}
-	return raise(make([]float64, len(m.Own)), m.search.around(&m.search.entries[m.Index], row), 1)
+	return raise(make([]float64, len(m.Own)), m.search.around(&e, row), 1)
 }
 
 // grant makes optional the terms that the caller has accounted for, unless they are all that names the target.

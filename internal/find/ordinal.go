@@ -137,7 +137,8 @@ func (s *search) listMerit(group []*Match, anchors []anchor) float64 {
 	first := group[0]
 	merit := math.Log(float64(min(len(group), 6))) + float64(length)/float64(20*len(group)) + 2*float64(len(names))/float64(len(group)) +
 		flag(first.Is(protocol.Titled)) + flag(first.Within("main") != nil) + 0.5*flag(first.Role == "link") + 2*first.Features[fRegion] - first.Features[fLow] -
-		3*flag(len(s.regions) == 0 && first.Within("navigation", "contentinfo", "complementary", "menu", "menubar") != nil) - flag(first.Within("banner") != nil)
+		3*flag(len(s.regions) == 0 && first.Within("navigation", "contentinfo", "complementary", "menu", "menubar") != nil) - flag(first.Within("banner") != nil) -
+		3*flag(first.Is(protocol.Collapsed|protocol.Expanded) || first.Within("search") != nil)
 	for scope := range first.Scopes() {
 		if words.Class("kind.entry").Occurs(words.OfMarkup(scope.Hint + " " + scope.Name)) {
 			merit++

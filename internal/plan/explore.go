@@ -85,6 +85,10 @@ func (p *Plan) Unopened(ctx context.Context, index *find.Index) (moves []step.St
 		if !isShut(m.Element) && !isMenu || m.Within("banner", "navigation", "contentinfo") != nil && m.Role != "tab" {
 			continue
 		}
+		// An icon that is no menu is one of an editor's tools.
+		if !isMenu && m.Role == "button" && m.Box[2] < 2*m.Box[3] {
+			continue
+		}
 		if m.HasTwin {
 			around := m.Around()
 			if !s.hasDue(func(i int) bool { return s.covers(around, i) }) || s.hasDue(func(i int) bool { return s.marks[i].isName && s.marks[i].part == subject && !s.covers(around, i) }) {

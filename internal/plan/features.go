@@ -19,6 +19,8 @@ const (
 	fMisfits            // it is not
 	fRagged             // how many ends of the value fall in the middle of a phrase
 	fHoldsBreak         // the value runs on past a comma or "and"
+	fAmbiguous          // other fields of its form fit as well
+	fStraddles          // it is in another form than the value before it
 	fSkipsPhrase        // stretches of the request that the reading leaves unexplained
 	fSkipsWord          // words in those stretches
 
@@ -41,7 +43,7 @@ const (
 
 // FeatureNames are the keys of weights.json, in the order of Features.
 var FeatureNames = [featureCount]string{
-	"writes", "label", "linked", "reversed", "quoted", "option", "suits", "misfits", "ragged", "holds_break", "skips_phrase", "skips_word",
+	"writes", "label", "linked", "reversed", "quoted", "option", "suits", "misfits", "ragged", "holds_break", "ambiguous", "straddles", "skips_phrase", "skips_word",
 	"verb", "place", "name", "attribute", "detail", "whole", "splits", "leaves", "completes", "aside", "hub", "meaning", "nothing",
 }
 

@@ -45,6 +45,8 @@ func (s *situation) sending(r reading, goals []goal, isWhole bool) ([]goal, bool
 		return append(s.repeating(r, goals), s.implied(onlySaves)), isWhole || !isPursued || s.open.acted
 	case verb.Prefix("verb.detach") > 0:
 		return append(goals, s.implied(onlySaves)), isWhole && !slices.ContainsFunc(r.assignments, func(a *assignment) bool { return !a.steps[0].Element.IsToggle() })
+	case words.Means(words.Split(verb.String()), "delete"):
+		return nil, false
 	case s.open.intent == visit:
 		// "Switch to the dark theme" sets something, and "show me flights to Lima" asks a form.
 		kind := onlySaves
@@ -117,7 +119,7 @@ func (s *situation) repeating(r reading, goals []goal) []goal {
 		after := s.index.Elements[p.Element.Index+1:]
 		if at := slices.IndexFunc(after, (*page.Element).IsField); at >= 0 {
 			next := after[at]
-			if name := words.Split(next.Title()); next.Type == p.Element.Type && words.Means(name, "confirm") && !r.writes(next) && (next.Is(protocol.Secret) || next.Type == "email") {
+			if name := words.Split(next.Title()); next.Type == p.Element.Type && formOf(next) == formOf(p.Element) && !next.IsTwin(p.Element) && words.Means(name, "confirm") && !r.writes(next) && (next.Is(protocol.Secret) || next.Type == "email") {
 				goals = slices.Insert(goals, i+1, goal{decided: new(stepOn(next, step.Type, p.Step.Value))})
 			}
 		}
@@ -140,7 +142,7 @@ func (s *situation) send() Decision {
 	if len(s.goals) > 1 && s.goals[1].sending == neverSends && s.open.sending != movesOn {
 		later := s.groundAlone(s.goals[1:])
 		// A box to tick or a text to type belongs to the thing being made, and may be behind a tab.
-		isMaking := s.edits || s.creates && s.open.body.Prefix("indefinite") > 0
+		isMaking := s.edits || s.creates && s.open.verb.Prefix("entering") == 0
 		if !later.Found() && isMaking && own.Found() && slices.Contains([]intent{check, uncheck, enter}, s.goals[1].intent) {
 			return later.followedBy(s.open).merging()
 		}
@@ -242,7 +244,7 @@ func (s *situation) confirmation() Decision {
 	for _, e := range s.index.Elements {
 		inDialog := e.Within("dialog", "alertdialog") != nil
 		isOld := s.pressed != nil && (e.Ref == s.pressed.Ref || e.IsTwin(s.pressed) && !inDialog && (s.pressed.Is(protocol.Submits) || !e.Is(protocol.Submits)))
-		if !isButton(e) || isOld || e.Is(protocol.Hidden) || !asks && !inDialog || inDialog && s.hasFieldIn(e.Within("dialog", "alertdialog")) {
+		if !isButton(e) || isOld || e.Is(protocol.Hidden) || !asks && !inDialog && !s.isAllThatIsLeft(e) || inDialog && s.hasFieldIn(e.Within("dialog", "alertdialog")) {
 			continue
 		}
 		isNamed := s.pressed != nil && words.Fold(e.Title()) == words.Fold(s.pressed.Title()) || slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Element == e && s.namesVerb(m) })
@@ -255,6 +257,12 @@ func (s *situation) confirmation() Decision {
 		return Decision{Met: len(buttons) == 0, Tied: len(buttons) > 1, Proposals: stepsOn(buttons, step.Click, "")}
 	}
 	return sure(stepOn(buttons[0], step.Click, ""))
+}
+
+// isAllThatIsLeft reports whether a link has led to a form that needs only to be sent.
+func (s *situation) isAllThatIsLeft(button *page.Element) bool {
+	return s.pressed != nil && s.pressed.Role == "link" && !isWeighty(s.pressed) && s.pressed.Origin != button.Origin && button.Is(protocol.Submits) &&
+		!slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool { return e.IsTypable() && formOf(e) == formOf(button) })
 }
 
 func (s *situation) hasFieldIn(dialog *page.Scope) bool {

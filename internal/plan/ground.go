@@ -76,6 +76,11 @@ func (g *grounding) ground() Decision {
 	switch {
 	case open.sending != neverSends:
 		return s.send()
+	case open.isOptional:
+		if way := s.target(); way.Sure && way.target().Role == "link" {
+			return way
+		}
+		return Decision{Met: true}
 	case open.isDetail:
 		return s.values()
 	}
@@ -183,7 +188,7 @@ func (s *situation) isMeant(match *find.Match) bool {
 		return s.ordinalAt() < 0 && !s.hasDue(func(i int) bool { return s.marks[i].isName && s.body > 0 && isOutcome }) || !isOutcome
 	}
 	m := s.mentions[at]
-	around := s.withRow(m, !m.Is(protocol.Expanded))
+	around := s.withRow(m, !m.Is(protocol.Expanded) && (m.HasTwin || m.Role != "link" || isOutcome))
 	if isOutcome && isWeighty(m.Element) && s.ownShare(m) < 1 && slices.Contains(s.isKnown[s.body:], true) {
 		return false
 	}
@@ -207,7 +212,7 @@ func (s *situation) withUnknownVerb() Decision {
 	if s.open.verb.Prefix("verb.narrow") > 0 {
 		return firstSure(s.arrived, s.approach)
 	}
-	return firstSure(s.byPosition, s.approach)
+	return firstSure(s.bySelection, s.byPosition, s.approach)
 }
 
 // namedControl takes a goal such as "change password" for a button or link, if that is what one is called.

@@ -43,7 +43,7 @@ func (s *situation) assignments() (all []*assignment) {
 	if s.open.intent != enter {
 		all = slices.Concat(all, s.toggles(), s.stars())
 	}
-	all = append(all, s.quantities()...)
+	all = slices.Concat(all, s.quantities(), s.substitutions())
 	// A value with no label has nothing to tie it to a row.
 	if !s.hasDue(func(token int) bool { return token >= s.scope }) {
 		all = append(all, s.unlabelled()...)
@@ -55,7 +55,7 @@ func (s *situation) assignments() (all []*assignment) {
 func (s *situation) spansNaming(kinds find.Kind) func(func(from, to int) bool) {
 	touches := make([]bool, s.scope)
 	for i := s.body; i < s.scope; i++ {
-		touches[i] = s.tokens[i:].Prefix("kind.field", "kind.area", "kind.box", "kind.choice", "kind.slider", "kind.toggle", "list") > 0
+		touches[i] = s.tokens[i:].Prefix("kind.field", "kind.area", "kind.box", "kind.choice", "kind.slider", "kind.toggle", "list") > 0 || s.open.intent == blank && s.tokens[i:].Prefix("textual") > 0
 		for _, m := range s.mentions {
 			if find.KindOf(m.Element)&kinds != 0 && !s.marks[i].isFiller {
 				touches[i] = touches[i] || slices.ContainsFunc(m.Own[s.marks[i].from:s.marks[i].to], func(match float64) bool { return match > 0.5 })
@@ -82,6 +82,10 @@ func (s *situation) labelAt(from, to int, byMeaning bool) label {
 		text = "the " + text
 	}
 	l := label{from: from, to: to, isSort: !find.NamesSomething(text)}
+	if s.open.intent == blank && tokens.Prefix("textual") == len(tokens) {
+		l.fields = slices.DeleteFunc(slices.Clone(s.index.Elements), func(e *page.Element) bool { return !isProse(e) })
+		return l
+	}
 	// "The big list" is whichever list has the option.
 	if tokens[len(tokens)-1:].Prefix("list") > 0 && s.open.intent == choose && s.lookFor(text, find.Valued, false).Verdict < find.Tied && s.tokens[s.pastDeterminers(from)-1:].Prefix("link.into") > 0 {
 		l.fields, l.isSort = slices.DeleteFunc(slices.Clone(s.index.Elements), func(e *page.Element) bool { return find.KindOf(e)&find.Choice == 0 }), true
@@ -150,13 +154,22 @@ func (s *situation) around(l label) (all []*assignment) {
 	if len(l.fields) == 0 {
 		return nil
 	}
+	// The form that takes the other values decides between fields of one name.
+	if forms := byForm(l.fields); len(forms) > 1 && s.tokens[l.from:].Prefix("several") == 0 {
+		for _, l.fields = range forms {
+			all = append(all, s.around(l)...)
+		}
+		return all
+	}
 	if s.open.intent == blank {
 		return []*assignment{{from: l.from, to: l.to, steps: stepsOn(l.fields[:1], step.Type, ""), rivals: stepsOn(l.fields[1:], step.Type, ""), features: Features{fWrites: 1, fLabel: l.fit}}}
 	}
 	link, isLinked := s.linkAfter(l.to)
 	// In "add a new address to…", the address is what is made.
 	isType := s.creates && s.tokens[s.pastDeterminers(l.from):].Prefix("indefinite") > 0 && s.pastDeterminers(l.from) == s.body && l.to+link < s.scope && !s.marks[l.to+link].isName
-	if start := l.to + link; start < s.scope && !isType && (isLinked || !s.marks[start].isLead && (!s.needsLink() || s.marks[l.from].part == detail)) && (!l.isSort || isLinked && s.open.intent != enter || s.tokens[start].Quoted) {
+	// The rest of a field's name is not its value.
+	isHalf := link == 0 && l.to < s.scope && s.pastOwnWords(l.fields[0], l.to) > l.to && l.fields[0].Type != "select"
+	if start := l.to + link; start < s.scope && !isType && !isHalf && (isLinked || !s.marks[start].isLead && (!s.needsLink() || s.marks[l.from].part == detail)) && (!l.isSort || isLinked && s.open.intent != enter || s.tokens[start].Quoted) {
 		for end := start + 1; end <= min(s.scope, start+maxValueTokens); end++ {
 			// "Make the title shorter" gives no value.
 			if a := s.assign(l, start, end); a != nil && (isLinked || !s.edits || s.marks[start].isName || a.features[fOption]+a.features[fSuits] > 0) {
@@ -192,6 +205,17 @@ func (s *situation) around(l label) (all []*assignment) {
 		all = append(all, a)
 	}
 	return all
+}
+
+func byForm(fields []*page.Element) (forms [][]*page.Element) {
+	for _, e := range fields {
+		at := slices.IndexFunc(forms, func(form []*page.Element) bool { return formOf(form[0]) == formOf(e) })
+		if at < 0 {
+			at, forms = len(forms), append(forms, nil)
+		}
+		forms[at] = append(forms[at], e)
+	}
+	return forms
 }
 
 // needsLink reports whether a value must follow "to" or the like, since the other words say which thing to change.

@@ -97,7 +97,7 @@ func TestRequestsAsPeopleWordThem(t *testing.T) {
 		"clear the comment":                                                   `type "" into Comment`,
 		"find the Two button and click on it":                                 `click Two`,
 		"go to example.com and scroll down":                                   `open https://example.com; scroll down`,
-		"fill in first name Ada and shoe size 42":                             `type "Ada" into First name; ?`,
+		"fill in first name Ada, shoe size 42":                                `type "Ada" into First name; ?`,
 		"type the order number into Comment":                                  `?`,
 		"paste it into Comment":                                               `?`,
 		`type "Ada" in capitals into first name`:                              `type "ADA" into First name`,

@@ -44,7 +44,7 @@ func (s *situation) opensForm(e *page.Element) bool {
 		return s.open.body.Prefix("indefinite") > 0 && (words.Among(name[0], createWords) || name[0].Text == "new") || words.Among(s.words[0], createWords) && words.Among(name[0], createWords)
 	}
 	isChange := s.edits || s.attaches || slices.Contains([]intent{enter, fill, check, uncheck, blank}, s.open.intent)
-	return isChange && words.Among(name[0], editWords) && (!e.Is(protocol.Submits) || name[0].Text == "edit")
+	return isChange && slices.Contains(editWords, name[0]) && (!e.Is(protocol.Submits) || name[0].Text == "edit")
 }
 
 // approach ranks the controls that account for more of the goal: the links that lead towards it, and the one that does it.
@@ -85,7 +85,7 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	opens := s.opensForm(m.Element) && !s.open.acted
 	f[fVerb], f[fWhole] = flag(namesVerb || opens), max(m.Whole, s.ownShare(m))
 	matches := m.Own
-	isCell := m.Role == "clickable" && m.Name != "" && m.Within("table") != nil && s.hasDue(func(i int) bool { return s.covers(m.Own, i) })
+	isCell := (m.Role == "clickable" || m.Role == "link" && f[fWhole] >= words.Alike) && m.Name != "" && m.Within("table") != nil && s.hasDue(func(i int) bool { return s.covers(m.Own, i) })
 	if f[fVerb] == 1 || isCell || f[fWhole] >= words.Alike && (m.HasTwin || !s.wantsOutcome()) {
 		matches = s.withRow(m, f[fVerb] == 1 || isCell || m.HasTwin && m.Role != "link")
 	}
@@ -112,14 +112,17 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 			p.Step.Action = step.Hover
 		}
 		// "Edit" changes nothing about where a thing is put, if the page has a better word for that.
+		f[fVerb] -= 0.5 * flag(f[fWhole] < 0.6 && len(gained) == 0)
 		f[fWhole] *= f[fWhole] * (1 - 0.3*flag(s.attaches && opens))
 	case len(gained) == 0 || m.Href == s.index.URL || m.Is(protocol.Selected|protocol.Expanded) || s.open.acted && s.hasForm():
+		return p, false
+	case strings.HasPrefix(m.Href, "http") && guard.SiteOf(m.Href) != guard.SiteOf(m.Origin) && f[fName] == 0:
 		return p, false
 	case !isHarmless && (m.Role == "button" || f[fName] == 0 || isWeighty(m.Element)):
 		return p, false
 	}
 	next := s.open
-	next.progress = s.advanced(m.Element, gained, f[fVerb] == 1)
+	next.progress = s.advanced(m.Element, gained, f[fVerb] > 0)
 	p.rest, p.progress = []goal{next}, next.progress
 	return p, true
 }
@@ -235,7 +238,7 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 	}
 	// A link that only sorts or filters this page is no other place.
 	here, _, _ := strings.Cut(s.index.URL, "?")
-	if f[fName] == 0 && (f[fWhole] < 0.45 || strings.HasPrefix(m.Href, here+"?") && s.wanted() != nil && len(left) > 0) {
+	if f[fName] == 0 && (f[fWhole] < 0.45 || strings.HasPrefix(m.Href, here+"?") && m.Within("table", "grid") != nil && s.wanted() != nil && len(left) > 0) {
 		f[fPlace] /= 2
 	}
 	return gained, left
@@ -319,4 +322,27 @@ func (s *situation) byPosition() Decision {
 		return decision.followedBy(next)
 	}
 	return decision
+}
+
+// bySelection ticks the row that the goal names, for a button that acts on the ticked rows.
+func (s *situation) bySelection() Decision {
+	var boxes, buttons []*page.Element
+	for _, m := range s.index.Mentions(s.words, func(e *page.Element) bool { return e.Role == "checkbox" }) {
+		switch {
+		case isButton(m.Element) && !m.HasTwin && s.namesVerb(m) && slices.Contains(words.Split(m.Title()), "selected"):
+			buttons = append(buttons, m.Element)
+		case m.Role != "checkbox":
+		case m.Is(protocol.Checked):
+			// The button would act on that row too.
+			return Decision{}
+		default:
+			if row := s.withRow(m, true); slices.Contains(s.isDue, true) && !s.hasDue(func(i int) bool { return !s.covers(row, i) }) {
+				boxes = append(boxes, m.Element)
+			}
+		}
+	}
+	if len(boxes) != 1 || len(buttons) != 1 || formOf(boxes[0]) != formOf(buttons[0]) {
+		return Decision{}
+	}
+	return sure(stepOn(boxes[0], step.Check, "")).followedBy(goal{decided: new(stepOn(buttons[0], step.Click, ""))}, s.implied(onlyConfirms))
 }

@@ -54,6 +54,8 @@ type goal struct {
 	returnsTo string
 	// isOnTheWay marks a menu that is only opened, and isDetail a value that waits for its form's next page.
 	isOnTheWay, isDetail bool
+	// isOptional marks a place that the user suggests, which the page need not have.
+	isOptional bool
 	// isLeftOver marks a clause that found no field when the others did.
 	isLeftOver bool
 	progress
@@ -102,7 +104,7 @@ func readGoals(tokens step.Tokens) (goals []goal) {
 			}
 			continue
 		case len(g.verb) == 0 && g.body.Prefix("using") > 0:
-			continue
+			g = goal{intent: visit, verb: step.Tokenize("open"), body: g.body[1:], isOptional: true}
 		case last >= 0 && goals[last].verb.Prefix("verb.locate") > 0 && goals[last].intent == search && !(g.intent == search):
 			if joined, ok := g.about(goals[last].body); ok {
 				g, goals = joined, goals[:last]
@@ -176,6 +178,10 @@ func readClauses(tokens step.Tokens) (goals []goal) {
 		if strings.EqualFold(g.verb.String(), "use") && slices.ContainsFunc(g.body, func(t step.Token) bool { return t.Text == "as" }) {
 			g.intent = enter
 		}
+		// In "delete the page: edit it, clear it and save", the steps do the deleting.
+		if isHeadline(tokens[end:]) {
+			g.intent, g.verb = visit, step.Tokenize("open")
+		}
 		// "Write a review" makes something, and "write hello in the box" only types.
 		if g.verb.Prefix("verb.create") > 0 && g.body.Prefix("indefinite") > 0 && len(g.body) > 1 {
 			g.intent = named
@@ -226,6 +232,9 @@ func startsClause(tokens step.Tokens) bool {
 // endsUnmarked reports whether a clause ends where no known verb follows a comma or "and" to say so.
 func endsUnmarked(tokens step.Tokens, at int, asked intent, verbLength int) bool {
 	rest := tokens[at:]
+	if asked == named && isHeadline(rest) {
+		return true
+	}
 	// "On the Oak board set the quantity" needs no comma.
 	if _, length := verbAt(rest); verbLength == 0 && at >= 2 && length > 0 && !isName(rest[0], false) && isName(tokens[at-1], false) && tokens.Prefix("place.within", "place.after") > 0 {
 		return true
@@ -234,6 +243,15 @@ func endsUnmarked(tokens step.Tokens, at int, asked intent, verbLength int) bool
 		return true
 	}
 	return asked != enter && (rest[0].Text == "," || rest[0].Text == "." || rest.Prefix("link.and") > 0) && isUnknownVerb(pastCourtesy(rest))
+}
+
+// isHeadline reports whether a colon is followed by the steps that make up the clause before it.
+func isHeadline(rest step.Tokens) bool {
+	if len(rest) < 3 || rest[0].Text != ":" {
+		return false
+	}
+	_, length := verbAt(rest[1:])
+	return length > 0 && rest[1+length:].Prefix("pronoun", "determiner") > 0
 }
 
 // isUnknownVerb goes by what follows a word: "shred the draft", "ping him".

@@ -60,7 +60,7 @@ func (s *situation) pastOwnWords(field *page.Element, at int) int {
 
 // isAddition reports whether a token is the text in: add "a line" to the page.
 func (s *situation) isAddition(token int) bool {
-	return s.attaches && s.tokens[token].Quoted && token < s.find(s.body, "link.becomes") && s.open.acted
+	return s.attaches && s.tokens[token].Quoted && token < s.find(s.body, "link.becomes") && (s.open.acted || s.marks[token].part == detail)
 }
 
 // suitedTo lists the fields that offer a value, or that ask for its kind.
@@ -121,18 +121,23 @@ func (s *situation) introducedAt(start int, fields []*page.Element) (introduced 
 	case s.open.intent == enter:
 		isLast := s.tokens[start:s.scope].Prefix("descriptor") == 0 && s.find(start, "affix.start", "affix.end") < 0
 		if (isFirst && (isQuoted || s.find(start, "link.into") < 0) || ledBy("descriptor")) && isLast {
+			if plain := where(func(e *page.Element) bool { return e.IsTypable() && !isSearchBox(e) }); len(plain) > 0 || !isFirst || start+1 < s.scope {
+				return plain, start
+			}
 			return where((*page.Element).IsTypable), start
 		}
 	case ledBy("lead.words"), s.isAddition(start), s.says && (before == "with" || before == ":"):
 		return where(isProse), from
+	case isQuoted && s.edits && s.find(s.body, "textual") >= 0 && s.find(s.body, "textual") < start && !s.isSubstitution(start) && !s.isSubstitution(max(s.body, start-2)):
+		return where(isProse), start
 	case s.open.verb.Prefix("verb.rename") > 0 && (before == "to" || before == "as"):
-		return primary(fields), start - 1
-	case s.creates && (ledBy("lead.name") || s.isFirstName(start)) && primary(fields) != nil:
-		return primary(fields), from
+		return s.primary(fields), start - 1
+	case s.creates && (ledBy("lead.name") || s.isFirstName(start)) && s.primary(fields) != nil:
+		return s.primary(fields), from
 	case isQuoted && (s.creates || s.open.acted):
 		return where(func(e *page.Element) bool { return isProse(e) && e.Value == "" }), start
 	case before == "as" && s.creates && !s.marks[start].isFiller:
-		return primary(fields), start - 1
+		return s.primary(fields), start - 1
 	}
 	return nil, start
 }
@@ -146,7 +151,8 @@ func (s *situation) isFirstName(token int) bool {
 }
 
 // primary is the field for a thing's name: the first that is called so, with the last name where it is a first name.
-func primary(fields []*page.Element) []*page.Element {
+func (s *situation) primary(fields []*page.Element) []*page.Element {
+	fields = s.inNamedForm(fields)
 	for i, e := range fields {
 		if name := words.Split(e.Title()); e.IsTypable() && !isProse(e) && !e.Is(protocol.Secret) && words.Class("primary").Occurs(name) {
 			if words.Means(name, "first name") || words.Means(name, "last name") {
@@ -211,6 +217,22 @@ func (s *situation) toggles() (all []*assignment) {
 	return all
 }
 
+// substitutions replace a quoted text where a field holds it once.
+func (s *situation) substitutions() (all []*assignment) {
+	for at := s.body; at < s.scope; at++ {
+		var steps []Proposal
+		for _, e := range s.index.Elements {
+			if old := s.tokens[at].Text; s.isSubstitution(at) && old != "" && e.IsTypable() && !isSearchBox(e) && strings.Count(e.Value, old) == 1 {
+				steps = append(steps, stepOn(e, step.Type, strings.Replace(e.Value, old, s.tokens[at+2].Text, 1)))
+			}
+		}
+		if len(steps) > 0 {
+			all = append(all, &assignment{from: at, to: at + 3, steps: steps[:1], rivals: steps[1:], features: Features{fWrites: 1, fLabel: 1, fQuoted: 1}})
+		}
+	}
+	return all
+}
+
 // quantities reads "3 tea towels" as the number field in that thing's row, or as the page's only one.
 func (s *situation) quantities() (all []*assignment) {
 	for at := s.body; at < s.scope-1; at++ {
@@ -251,7 +273,7 @@ func (s *situation) isAbout(toggle *page.Element, from, to int) bool {
 	if s.open.intent == check || s.open.intent == uncheck || s.open.intent == choose {
 		return true
 	}
-	return slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
+	return slices.Contains(s.isDue[from:to], true) && slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
 		return m.Element == toggle && m.Whole >= 0.4 && slices.ContainsFunc(m.Own[s.marks[from].from:s.marks[to-1].to], func(match float64) bool { return match >= words.Alike })
 	}) && !(toggle.Within("table", "grid") != nil && !slices.ContainsFunc(s.marks[from:to], func(m mark) bool { return !m.isName && !m.isFiller }))
 }

@@ -44,6 +44,15 @@ func (r reading) writes(e *page.Element) bool {
 	})
 }
 
+func (r reading) with(a *assignment) reading {
+	features := r.features.plus(&a.features)
+	features[fAmbiguous] += flag(len(a.rivals) > 0)
+	if len(r.assignments) > 0 {
+		features[fStraddles] += flag(formOf(r.assignments[len(r.assignments)-1].steps[0].Element) != formOf(a.steps[0].Element))
+	}
+	return reading{assignments: append(slices.Clip(r.assignments), a), skipped: r.skipped, features: features}
+}
+
 func (r reading) has(wanted *assignment) bool {
 	return slices.ContainsFunc(r.assignments, func(a *assignment) bool {
 		return a.steps[0].Step.Target.Ref == wanted.steps[0].Step.Target.Ref && a.steps[0].Step.Value == wanted.steps[0].Step.Value
@@ -74,7 +83,7 @@ func (s *situation) bestReadings(candidates []*assignment) []reading {
 			upTo[at+1] = append(upTo[at+1], s.skipping(r, at))
 			for _, a := range starting[at] {
 				if e := a.steps[0].Element; !r.writes(e) || e.Is(protocol.Multiple) {
-					upTo[a.to] = append(upTo[a.to], reading{assignments: append(slices.Clip(r.assignments), a), skipped: r.skipped, features: r.features.plus(&a.features)})
+					upTo[a.to] = append(upTo[a.to], r.with(a))
 				}
 			}
 		}
@@ -210,11 +219,11 @@ func decidedGoals(assignments []*assignment) (goals []goal) {
 // unsure proposes the first step of each reading.
 func (s *situation) unsure(all []reading) (decision Decision) {
 	for _, r := range all {
-		if len(r.assignments) == 0 || r.score < 0 {
+		if len(r.assignments) == 0 || r.score < -1 {
 			continue
 		}
 		first := r.assignments[0]
-		decision.Tied = decision.Tied || len(decision.Proposals) == 0 && len(r.skipped) == 0 && len(first.rivals) > 0
+		decision.Tied = decision.Tied || len(decision.Proposals) == 0 && len(r.skipped) == 0 && (len(first.rivals) > 0 || len(all) > 1 && all[1].score > r.score-tieMargin)
 		for _, p := range slices.Concat(first.steps[:1], first.rivals) {
 			p.Features, p.rest = r.features, decidedGoals(r.assignments)[1:]
 			for _, token := range r.skipped[:min(len(r.skipped), 1)] {

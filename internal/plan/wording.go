@@ -106,7 +106,7 @@ func (w *wording) markParts(asked intent) {
 	for i := w.scope - 1; i >= w.body; i-- {
 		rest := w.tokens[i:w.scope]
 		switch {
-		case rest[0].Quoted && len(rest) == 1 && w.says:
+		case rest[0].Quoted && len(rest) == 1 && w.says, w.isSubstitution(i):
 			details = i
 		case rest[0].Quoted || w.marks[i].isName && !w.creates:
 		case rest.Prefix("lead.name") > 0 && !w.creates, asked == visit || asked == click:
@@ -123,6 +123,13 @@ func (w *wording) markParts(asked intent) {
 		if i < w.body {
 			w.marks[i].part = action
 		} else if i >= details {
+			w.marks[i].part = detail
+		}
+	}
+	// A text to be typed or added is nothing to go and look for.
+	for i := w.body; i < w.scope; i++ {
+		isText := i > w.body && w.tokens[i-1:].Prefix("textual") > 0
+		if w.tokens[i].Quoted && (asked == enter && !w.attaches || isText && (w.attaches || w.creates)) {
 			w.marks[i].part = detail
 		}
 	}
@@ -152,6 +159,11 @@ func (w *wording) markSoft() {
 		m.isSoft = rest.Prefix("generic", "kind.field", "kind.choice", "kind.toggle", "kind.button", "kind.icon", "kind.box", "kind.any", "form") > 0 ||
 			m.part == subject && (beforeName && afterLead || rest.Prefix("things") > 0 || w.isWhatIsMade(i))
 	}
+}
+
+// isSubstitution reports whether a token is the old text in: replace "red" with "blue".
+func (w *wording) isSubstitution(token int) bool {
+	return token+2 < w.scope && w.tokens[token].Quoted && w.tokens[token+1:].Prefix("link.becomes") == 1 && w.tokens[token+2].Quoted && w.tokens.Prefix("verb.substitute") > 0
 }
 
 // isWhatIsMade reports whether a token is the noun in "book a table".
