@@ -2,7 +2,10 @@ import { render, type JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { StatusDone } from "../protocol.ts";
 import { Composer } from "./Composer.tsx";
+import { HistoryView } from "./History.tsx";
 import { ContextMeter, DownloadBar, Message } from "./parts.tsx";
+import { PlaybooksView } from "./Playbooks.tsx";
+import { ProfileView } from "./Profile.tsx";
 import { useReadiness, type Readiness } from "./readiness.ts";
 import { SettingsView } from "./Settings.tsx";
 import { useTasks, type Turn } from "./tasks.ts";
@@ -27,14 +30,17 @@ function Notices({ readiness }: { readiness: Readiness }): JSX.Element | null {
   );
 }
 
+const views = ["Chat", "History", "Playbooks", "Profile", "Settings"] as const;
+type View = (typeof views)[number];
+
 function Panel(): JSX.Element {
   const readiness = useReadiness();
   const tasks = useTasks(readiness.nano === undefined || readiness.nano === "available");
-  const [inSettings, setInSettings] = useState(false);
+  const [view, setView] = useState<View>("Chat");
   const log = useRef<HTMLElement>(null);
   useEffect((): void => {
     log.current?.scrollTo(0, log.current.scrollHeight);
-    if (tasks.running) setInSettings(false);
+    if (tasks.running) setView("Chat");
     if (readiness.problem && tasks.turns.at(-1)?.outcome?.status === StatusDone) readiness.prepare();
   }, [tasks.turns]);
 
@@ -43,12 +49,20 @@ function Panel(): JSX.Element {
       <header>
         <h1>Errand</h1>
         <span class="deciders">{deciders(readiness)}</span>
-        {tasks.turns.length > 0 && !inSettings && <button class="new-chat" disabled={tasks.running} onClick={tasks.newChat}>New chat</button>}
-        <button class="open-settings" disabled={!readiness.settings} onClick={(): void => { setInSettings(!inSettings); }}>{inSettings ? "Back" : "Settings"}</button>
+        {tasks.turns.length > 0 && view === "Chat" && <button class="new-chat" disabled={tasks.running} onClick={tasks.newChat}>New chat</button>}
       </header>
+      <nav aria-label="Views">
+        {views.map((each: View): JSX.Element => (
+          <button key={each} class={`open-${each.toLowerCase()}`} aria-current={each === view} disabled={each === "Settings" && !readiness.settings} onClick={(): void => { setView(each); }}>{each}</button>
+        ))}
+      </nav>
       <Notices readiness={readiness} />
       <main ref={log}>
-        {inSettings && readiness.settings ? <SettingsView settings={readiness.settings} save={readiness.save} /> : (
+        {view === "History" && <HistoryView tasks={tasks} />}
+        {view === "Playbooks" && <PlaybooksView tasks={tasks} />}
+        {view === "Profile" && <ProfileView tasks={tasks} />}
+        {view === "Settings" && readiness.settings && <SettingsView settings={readiness.settings} save={readiness.save} />}
+        {view === "Chat" && (
           <div role="log">
             {tasks.turns.length === 0 && <Welcome />}
             {tasks.turns.map((turn: Turn): JSX.Element => <TurnView key={turn.id} turn={turn} />)}

@@ -26,17 +26,14 @@ function fromHost(method: string, params: unknown, options: CallOptions<unknown>
       return navigate(params as number, "about:blank");
     case protocol.MethodScript:
       return script(params as protocol.Script);
-    case protocol.MethodAsk:
-    case protocol.MethodAskText:
-    case protocol.MethodMeasure:
-    case protocol.MethodSummarize:
-    case protocol.MethodGenerate: {
-      const panel = panelOfTask.get((params as { task: string }).task);
+    default: {
+      // What a task asks of the user or of a model goes to that task's panel.
+      const task = (params as { task?: string } | undefined)?.task;
+      if (task === undefined) throw unknownMethod(method);
+      const panel = panelOfTask.get(task);
       if (!panel) throw new Failure(protocol.CodeCancelled, "The panel was closed.");
       return panel.call(method, params, options);
     }
-    default:
-      throw unknownMethod(method);
   }
 }
 
@@ -46,11 +43,9 @@ const host: Host = new Host(fromHost, (): void => {
 });
 
 async function fromPanel(panel: Peer, method: string, params: unknown, options: CallOptions<unknown>): Promise<unknown> {
-  const task = method === protocol.MethodRun ? (params as protocol.Run).task : "";
-  if (task) {
-    panelOfTask.set(task, panel);
-    chatOfPanel.set(panel, (params as protocol.Run).chat);
-  }
+  const task = (params as { task?: string } | null | undefined)?.task ?? "";
+  if (task) panelOfTask.set(task, panel);
+  if (method === protocol.MethodRun) chatOfPanel.set(panel, (params as protocol.Run).chat);
   try {
     connected = await host.connect();
     const result = await connected.call(method, params, options);

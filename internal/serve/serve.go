@@ -31,6 +31,9 @@ type host struct {
 	store atomic.Pointer[store.Store]
 }
 
+// features register their methods, and return what ends their background work. The file of each adds to it.
+var features []func(context.Context, *host) (stop func())
+
 // Run serves one extension until it disconnects.
 func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	h := &host{conn: wire.New(in, out)}
@@ -52,6 +55,9 @@ func Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		return h.store.Load().AllowedSites(ctx)
 	})
 	handle(h, protocol.MethodRevoke, h.revoke)
+	for _, feature := range features {
+		defer feature(ctx, h)()
+	}
 	defer h.sharing.stop()
 	return h.conn.Serve(ctx)
 }

@@ -1,0 +1,6 @@
+import type { JSX } from "preact";
+import type { ViewProps } from "./view.ts";
+
+export function HistoryView(_: ViewProps): JSX.Element {
+  return <section />;
+}
