@@ -1,4 +1,5 @@
 // Bundles the extension into dist/, which the Go program embeds. With --tests, bundles what the tests need.
+import { existsSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { argv, chdir } from "node:process";
 import { build } from "esbuild";
@@ -18,4 +19,5 @@ if (argv.includes("--tests")) {
     ...["panel/panel.html", "icon.png"].map((file) => copyFile(file, `dist/${file.split("/").pop()}`)),
     copyFile("../manifest/extension.json", "dist/manifest.json"),
   ]);
+  if (existsSync("models/build.js")) await (await import("./models/build.js")).default(common);
 }
