@@ -6,17 +6,29 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 	"unicode"
 
 	"github.com/philippgille/chromem-go"
+	"golang.org/x/sync/errgroup"
 
 	"errand/internal/protocol"
 )
 
+// Model names what makes the vectors, and Dimensions is their length.
 const (
+	Model      = "all-MiniLM-L6-v2-int8"
+	Dimensions = 384
+)
+
+const (
+	// maxWorkers leaves the rest of a large machine to its user.
+	maxWorkers = 4
 	// cacheLimit is about 12 MB of vectors.
 	cacheLimit = 8192
 	// maxBytes is more text than maxTokens can hold, and bounds the tokenizer's work.
@@ -24,13 +36,15 @@ const (
 )
 
 type engine interface {
-	embed(ctx context.Context, texts []string) ([][]float32, error)
+	embed(ctx context.Context, text string) ([]float32, error)
 }
 
 // Embedder loads the model on first need. Its zero value is ready, and it is safe for concurrent use.
 type Embedder struct {
 	loading sync.Mutex
 	engine  engine
+	// urgent counts the calls that someone waits for. Background work stands back until there is none.
+	urgent atomic.Int32
 
 	mu    sync.Mutex
 	cache map[string][]float32
@@ -86,7 +100,9 @@ func (e *Embedder) Embed(ctx context.Context, texts ...string) ([][]float32, err
 	if err := e.Load(ctx); err != nil {
 		return nil, err
 	}
-	fresh, err := e.engine.embed(ctx, missing)
+	e.urgent.Add(1)
+	fresh, err := embedEach(ctx, missing, e.engine.embed)
+	e.urgent.Add(-1)
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +118,37 @@ func (e *Embedder) Embed(ctx context.Context, texts ...string) ([][]float32, err
 		}
 	}
 	return vectors, nil
+}
+
+// EmbedInBackground is Embed for texts that nobody waits for. It pauses for every call of Embed, and caches nothing.
+func (e *Embedder) EmbedInBackground(ctx context.Context, texts []string) ([][]float32, error) {
+	if err := e.Load(ctx); err != nil {
+		return nil, err
+	}
+	return embedEach(ctx, texts, func(ctx context.Context, text string) ([]float32, error) {
+		for e.urgent.Load() > 0 && ctx.Err() == nil {
+			time.Sleep(2 * time.Millisecond)
+		}
+		return e.engine.embed(ctx, cleaned(text))
+	})
+}
+
+// embedEach gives each worker one text at a time.
+func embedEach(ctx context.Context, texts []string, embed func(context.Context, string) ([]float32, error)) ([][]float32, error) {
+	vectors := make([][]float32, len(texts))
+	var next atomic.Int64
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(len(texts), runtime.NumCPU(), maxWorkers) {
+		workers.Go(func() (err error) {
+			for i := next.Add(1) - 1; i < int64(len(texts)) && err == nil; i = next.Add(1) - 1 {
+				if err = ctx.Err(); err == nil {
+					vectors[i], err = embed(ctx, texts[i])
+				}
+			}
+			return err
+		})
+	}
+	return vectors, workers.Wait()
 }
 
 // cleaned drops format characters, since a zero-width space turns its whole word into [UNK].
@@ -123,6 +170,14 @@ func (e *Embedder) Similarities(ctx context.Context, query string, texts []strin
 	if err != nil {
 		return nil, err
 	}
+	return Compare(ctx, vectors[0], vectors[1:])
+}
+
+// Compare returns the cosine similarity of each unit vector to the query's.
+func Compare(ctx context.Context, query []float32, vectors [][]float32) ([]float64, error) {
+	if len(vectors) == 0 {
+		return nil, nil
+	}
 	// Left nil, chromem-go's embedder would be OpenAI's service.
 	collection, err := chromem.NewDB().CreateCollection("texts", nil, func(context.Context, string) ([]float32, error) {
 		return nil, errors.New("every document must bring its vector")
@@ -130,13 +185,13 @@ func (e *Embedder) Similarities(ctx context.Context, query string, texts []strin
 	if err != nil {
 		return nil, err
 	}
-	for i, vector := range vectors[1:] {
+	for i, vector := range vectors {
 		if err := collection.AddDocument(ctx, chromem.Document{ID: strconv.Itoa(i), Embedding: vector}); err != nil {
 			return nil, err
 		}
 	}
-	ranked, err := collection.QueryEmbedding(ctx, vectors[0], len(texts), nil, nil)
-	similarities := make([]float64, len(texts))
+	ranked, err := collection.QueryEmbedding(ctx, query, len(vectors), nil, nil)
+	similarities := make([]float64, len(vectors))
 	for _, result := range ranked {
 		i, _ := strconv.Atoi(result.ID)
 		similarities[i] = float64(result.Similarity)

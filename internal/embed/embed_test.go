@@ -38,14 +38,14 @@ func TestFastPathAgreesWithHugot(t *testing.T) {
 		t.Fatal(err)
 	}
 	texts := []string{"sign in", "Größe ändern", "add the blue kettle to my basket, please!"}
-	got, err := fast.embed(t.Context(), texts)
-	want, referenceErr := reference.embed(t.Context(), texts)
+	got, err := embedEach(t.Context(), texts, fast.embed)
+	want, referenceErr := embedEach(t.Context(), texts, reference.embed)
 	if err != nil || referenceErr != nil {
 		t.Fatal(err, referenceErr)
 	}
 	for i, text := range texts {
 		var cosine float32
-		for d := range dimensions {
+		for d := range Dimensions {
 			cosine += got[i][d] * want[i][d]
 		}
 		if cosine < 0.98 || cosine > 1.001 {
@@ -121,7 +121,7 @@ func BenchmarkChunks(b *testing.B) {
 	fast, _ := fastEngine(b)
 	chunks := slices.Repeat([]string{strings.Repeat("The kettle boils water quickly, and switches itself off. ", 9)}, 20)
 	for b.Loop() {
-		if _, err := fast.embed(b.Context(), chunks); err != nil {
+		if _, err := embedEach(b.Context(), chunks, fast.embed); err != nil {
 			b.Fatal(err)
 		}
 	}

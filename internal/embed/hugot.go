@@ -2,6 +2,7 @@ package embed
 
 import (
 	"context"
+	"sync"
 
 	"github.com/knights-analytics/hugot"
 	"github.com/knights-analytics/hugot/pipelines"
@@ -10,6 +11,7 @@ import (
 // hugotEngine is hugot's pure-Go pipeline: slow, but it runs anywhere.
 type hugotEngine struct {
 	pipeline *pipelines.FeatureExtractionPipeline
+	running  sync.Mutex
 }
 
 func newHugotEngine(dir string) (*hugotEngine, error) {
@@ -21,19 +23,17 @@ func newHugotEngine(dir string) (*hugotEngine, error) {
 		Name: "minilm", ModelPath: dir, OnnxFilename: weightsFile,
 		Options: []hugot.FeatureExtractionOption{pipelines.WithNormalization()},
 	})
-	return &hugotEngine{pipeline}, err
+	return &hugotEngine{pipeline: pipeline}, err
 }
 
-func (e *hugotEngine) embed(ctx context.Context, texts []string) ([][]float32, error) {
-	var vectors [][]float32
-	for _, text := range texts {
-		// No text has more tokens than characters, so this keeps within the model's positions.
-		letters := []rune(text)
-		output, err := e.pipeline.RunPipeline(ctx, []string{string(letters[:min(len(letters), 2*maxTokens-2)])})
-		if err != nil {
-			return nil, err
-		}
-		vectors = append(vectors, output.Embeddings[0])
+func (e *hugotEngine) embed(ctx context.Context, text string) ([]float32, error) {
+	e.running.Lock()
+	defer e.running.Unlock()
+	// No text has more tokens than characters, so this keeps within the model's positions.
+	letters := []rune(text)
+	output, err := e.pipeline.RunPipeline(ctx, []string{string(letters[:min(len(letters), 2*maxTokens-2)])})
+	if err != nil {
+		return nil, err
 	}
-	return vectors, nil
+	return output.Embeddings[0], nil
 }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/gomlx/go-huggingface/tokenizers/api"
 	"github.com/gomlx/go-huggingface/tokenizers/hftokenizer"
@@ -18,9 +17,7 @@ import (
 )
 
 const (
-	dimensions = 384
-	maxTokens  = 256
-	maxWorkers = 4
+	maxTokens = 256
 )
 
 // RuntimePath is where the ONNX Runtime library is expected: beside the program, unless ERRAND_ONNXRUNTIME names it.
@@ -58,7 +55,7 @@ var startRuntime = sync.OnceValue(func() error {
 	return ort.DisableTelemetry()
 })
 
-// onnxEngine runs the model on ONNX Runtime, one text per worker.
+// onnxEngine runs the model on ONNX Runtime.
 // Texts are never batched: int8 scales are chosen per call, so a batch would change each text's vector.
 type onnxEngine struct {
 	tokenizer *hftokenizer.Tokenizer
@@ -99,24 +96,7 @@ func newSession(weights string) (*ort.DynamicAdvancedSession, error) {
 	return ort.NewDynamicAdvancedSession(weights, []string{"input_ids", "attention_mask", "token_type_ids"}, []string{"last_hidden_state"}, options)
 }
 
-func (e *onnxEngine) embed(ctx context.Context, texts []string) ([][]float32, error) {
-	vectors := make([][]float32, len(texts))
-	var next atomic.Int64
-	workers, ctx := errgroup.WithContext(ctx)
-	for range min(len(texts), runtime.NumCPU(), maxWorkers) {
-		workers.Go(func() (err error) {
-			for i := next.Add(1) - 1; i < int64(len(texts)) && err == nil; i = next.Add(1) - 1 {
-				if err = ctx.Err(); err == nil {
-					vectors[i], err = e.embedOne(texts[i])
-				}
-			}
-			return err
-		})
-	}
-	return vectors, workers.Wait()
-}
-
-func (e *onnxEngine) embedOne(text string) ([]float32, error) {
+func (e *onnxEngine) embed(_ context.Context, text string) ([]float32, error) {
 	tokens := e.tokenizer.Encode(text)
 	if len(tokens) > maxTokens {
 		// The tokenizer ignores its own limit. The closing token is kept.
@@ -135,7 +115,7 @@ func (e *onnxEngine) embedOne(text string) ([]float32, error) {
 		defer func() { _ = tensor.Destroy() }()
 		inputs = append(inputs, tensor)
 	}
-	states, err := ort.NewEmptyTensor[float32](ort.NewShape(1, int64(len(tokens)), dimensions))
+	states, err := ort.NewEmptyTensor[float32](ort.NewShape(1, int64(len(tokens)), Dimensions))
 	if err != nil {
 		return nil, err
 	}
@@ -148,9 +128,9 @@ func (e *onnxEngine) embedOne(text string) ([]float32, error) {
 
 // pooled is the mean of the token states, scaled to length one.
 func pooled(states []float32) []float32 {
-	vector := make([]float32, dimensions)
+	vector := make([]float32, Dimensions)
 	for i, value := range states {
-		vector[i%dimensions] += value
+		vector[i%Dimensions] += value
 	}
 	var squares float32
 	for _, value := range vector {
