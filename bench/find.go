@@ -154,3 +154,16 @@ func (t trial) explain(rank int) {
 		}
 	}
 }
+
+// fitWeights fits element search to the labelled element, or to "nothing fits", among each search's matches.
+func fitWeights(trials []trial) error {
+	var contests []contest
+	for _, t := range trials {
+		c := contest{[][]float64{find.NothingFits[:]}, append([]bool{len(t.Selectors) == 0}, t.right...)}
+		for _, match := range t.Matches {
+			c.rivals = append(c.rivals, match.Features[:])
+		}
+		contests = append(contests, c)
+	}
+	return fitting{"find", find.FeatureNames[:], []string{"nth", "spelling", "disabled", "repeat", "submits", "low"}, 0.008}.write(contests)
+}

@@ -7,72 +7,74 @@ import (
 	"slices"
 
 	"errand/e2e/rig"
-	"errand/internal/find"
+	weighing "errand/internal/score"
 )
 
 const (
 	fitRounds = 3000
 	fitRate   = 0.5
-	// pull draws the weights towards the prior, since a few hundred instructions cannot settle rare features.
-	pull = 0.008
 )
 
-// fixed weights are rules, and would otherwise learn where on a page the instructions happen to point.
-var fixed = []string{"nth", "spelling", "disabled", "repeat", "submits", "low"}
+// contest is a choice among rivals, each given by its features, of which some are right.
+type contest struct {
+	rivals [][]float64
+	right  []bool
+}
 
-// fitWeights maximises the probability of the labelled element, or of "nothing fits", among each search's matches.
-func fitWeights(trials []trial) error {
-	content, err := os.ReadFile(rig.Path("bench", "find", "prior.json"))
+// fitting names the weights of one package.
+type fitting struct {
+	pkg   string
+	names []string
+	// fixed weights are rules, and would otherwise learn the accidents of the examples.
+	fixed []string
+	// pull draws the weights towards the prior, since a few hundred examples cannot settle rare features.
+	pull float64
+}
+
+// write maximises the probability of the right rivals, and writes the package's weights.
+func (f fitting) write(contests []contest) error {
+	content, err := os.ReadFile(rig.Path("bench", f.pkg, "prior.json"))
 	if err != nil {
 		return err
 	}
-	prior := find.ParseWeights(content)
-	weights := *prior
+	prior := weighing.Weights(content, f.names)
+	weights := slices.Clone(prior)
 	for range fitRounds {
-		var slope find.Features
-		for _, t := range trials {
-			t.addSlope(&slope, &weights)
+		slope := make([]float64, len(weights))
+		for _, c := range contests {
+			c.addSlope(slope, weights)
 		}
-		for f, name := range find.FeatureNames {
-			if slices.Contains(fixed, name) {
-				continue
+		for i, name := range f.names {
+			if !slices.Contains(f.fixed, name) {
+				weights[i] += fitRate * (slope[i]/float64(len(contests)) - f.pull*(weights[i]-prior[i]))
 			}
-			weights[f] += fitRate * (slope[f]/float64(len(trials)) - pull*(weights[f]-prior[f]))
 		}
 	}
 	named := map[string]float64{}
-	for f, name := range find.FeatureNames {
-		named[name] = math.Round(weights[f]*100) / 100
+	for i, name := range f.names {
+		named[name] = math.Round(weights[i]*100) / 100
 	}
 	if content, err = json.MarshalIndent(named, "", "  "); err != nil {
 		return err
 	}
-	return os.WriteFile(rig.Path("internal", "find", "weights.json"), append(content, '\n'), 0o644)
+	return os.WriteFile(rig.Path("internal", f.pkg, "weights.json"), append(content, '\n'), 0o644)
 }
 
-func (t trial) addSlope(slope, weights *find.Features) {
-	options, right := []*find.Features{&find.NothingFits}, append([]bool{len(t.Selectors) == 0}, t.right...)
-	if !slices.Contains(right, true) {
+func (c contest) addSlope(slope, weights []float64) {
+	if !slices.Contains(c.right, true) {
 		return
 	}
-	for _, match := range t.Matches {
-		options = append(options, &match.Features)
+	scores := make([]float64, len(c.rivals))
+	for i, rival := range c.rivals {
+		scores[i] = weighing.Sum(rival, weights)
 	}
-	var all, wanted float64
-	odds := make([]float64, len(options))
-	for i, option := range options {
-		odds[i] = math.Exp(option.Score(weights))
-		if all += odds[i]; right[i] {
-			wanted += odds[i]
-		}
+	shares, wanted := weighing.Shares(scores), 0.0
+	for i, share := range shares {
+		wanted += share * weighing.Flag(c.right[i])
 	}
-	for i, option := range options {
-		share := -odds[i] / all
-		if right[i] {
-			share += odds[i] / wanted
-		}
-		for f, value := range option {
-			slope[f] += share * value
+	for i, rival := range c.rivals {
+		for f, value := range rival {
+			slope[f] += shares[i] * (weighing.Flag(c.right[i])/wanted - 1) * value
 		}
 	}
 }

@@ -19,13 +19,13 @@ import (
 
 var (
 	dataDir    = flag.String("data", rig.Path("..", "shared", "data"), "the folder that holds articles/, forms/ and miniwob-tasks.txt")
-	fit        = flag.Bool("fit", false, "find: fit the weights on the development pages, and write them")
+	fit        = flag.Bool("fit", false, "find, solutions: fit the weights of element search or of the planner, and write them")
 	heldOut    = flag.Bool("held-out", false, "find: score the pages that are kept out of tuning; apps, solutions: add the application that is")
 	miniwobDir = flag.String("miniwob", "", "miniwob: the miniwob/html folder of the PyPI package miniwob")
 	seeds      = flag.Int("seeds", 5, "miniwob: episodes per task")
-	only       = flag.String("only", "", "miniwob, apps, solutions: run only the tasks that match this pattern")
+	only       = flag.String("only", "", "miniwob, widgets, apps, solutions: run only the tasks that match this pattern")
 	shots      = flag.String("shots", "", "apps, solutions: a folder for a screenshot of each failed task")
-	server     = flag.String("model", "", "miniwob, apps: the /v1 address of a local model server")
+	server     = flag.String("model", "", "miniwob, widgets, apps: the /v1 address of a local model server")
 	verbose    = flag.Bool("v", false, "list each miss or timing")
 	settle     = flag.Duration("settle", 500*time.Millisecond, "speed, scale: how long each page is left after loading, for every tool alike")
 	offset     = flag.Int("offset", 0, "speed, names: take another dozen articles; miniwob: the first seed")

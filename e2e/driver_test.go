@@ -110,7 +110,7 @@ func (p *panel) changeSetting(t *testing.T, change func()) {
 	t.Helper()
 	p.click(t, ".open-settings")
 	change()
-	p.click(t, ".open-settings")
+	p.click(t, ".open-chat")
 }
 
 func (p *panel) turnOn(t *testing.T, setting string) {

@@ -59,12 +59,7 @@ var NothingFits = Features{fNothing: 1}
 var weightsJSON []byte
 
 // Weights returns the fitted weights. `scripts/bench find --fit` writes them.
-var Weights = sync.OnceValue(func() *Features { return ParseWeights(weightsJSON) })
-
-// ParseWeights reads weights by feature name.
-func ParseWeights(data []byte) *Features {
-	return (*Features)(score.Weights(data, FeatureNames[:]))
-}
+var Weights = sync.OnceValue(func() *Features { return (*Features)(score.Weights(weightsJSON, FeatureNames[:])) })
 
 // Score weighs the features.
 func (f *Features) Score(weights *Features) float64 { return score.Sum(f[:], weights[:]) }

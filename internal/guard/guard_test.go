@@ -12,7 +12,7 @@ import (
 func TestSecretsAreFoundInRequests(t *testing.T) {
 	for _, request := range []string{
 		"log in with user ada and password CANARY, then click Orders", `type "CANARY" into the new password field`, "type CANARY into Password", "set my password to CANARY",
-		"ada, password: CANARY", `enter the username "ada" and the password "CANARY" into the text fields`, `type "CANARY" into "Password"`, "my PIN is CANARY",
+		"ada, password: CANARY", "log in as ada with password CANARY", "use CANARY as the password", `enter the username "ada" and the password "CANARY" into the text fields`, `type "CANARY" into "Password"`, "my PIN is CANARY",
 	} {
 		var secrets Secrets
 		secrets.Detect(request)

@@ -46,15 +46,17 @@ func (s *Secrets) Detect(request string) {
 		for before > 0 && i-before < 4 && tokens[before:].Prefix("link.into") == 0 && !isBreak(tokens[before:]) {
 			before--
 		}
-		if before > 0 && tokens[before:].Prefix("link.into") > 0 && tokens[before-1:].Prefix("verb.fill", "verb.type", "verb.other") == 0 {
-			s.Add(tokens[before-1].Text)
-			continue
-		}
+		isBefore := before > 0 && tokens[before:].Prefix("link.into") > 0 && tokens[before-1:].Prefix("verb.fill", "verb.type", "verb.other") == 0
 		after := tokens[i+length:]
 		for len(after) > 0 && !isBreak(after) && (after[0].IsSeparator() || after.Prefix("link.is", "kind.field", "kind.box", words.Filler) > 0) {
 			after = after[1:]
 		}
-		if len(after) > 0 && !isBreak(after) {
+		// "As ada with password hunter2" names the user first.
+		isAfter := len(after) > 0 && !isBreak(after)
+		if isBefore && (!isAfter || tokens[before:].Prefix("lead.detail") == 0) {
+			s.Add(tokens[before-1].Text)
+		}
+		if isAfter && (!isBefore || tokens[before:].Prefix("link.with") > 0) {
 			s.Add(after[0].Text)
 		}
 	}

@@ -73,7 +73,7 @@ func (s *situation) lookup() (Proposal, bool) {
 	// A box in the site's header is the same search on every page.
 	path, _, _ := strings.Cut(s.index.URL, "?")
 	if box.Within("banner", "navigation") != nil {
-		path = box.Title()
+		path = box.Hint
 	}
 	query := strings.TrimSuffix(strings.TrimSuffix(value(name), "'s"), "’s")
 	if s.open.query != nil || !isSearchBox(box) || s.open.acted && !s.creates || slices.Contains(s.open.tried, path+" "+query) {

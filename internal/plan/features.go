@@ -53,6 +53,7 @@ type Features [featureCount]float64
 //go:embed weights.json
 var weightsJSON []byte
 
+// `scripts/bench solutions -fit` writes the weights.
 var weights = sync.OnceValue(func() []float64 { return score.Weights(weightsJSON, FeatureNames[:]) })
 
 func (f *Features) score() float64 { return score.Sum(f[:], weights()) }

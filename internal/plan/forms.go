@@ -90,7 +90,7 @@ func (s *situation) entering(field *page.Element) []goal {
 
 // isFormFor reports whether a form does what the verb says, by its button or by its page's heading.
 func (s *situation) isFormFor(field *page.Element, r reading) bool {
-	if s.open.verb.Prefix("verb.narrow", "verb.apply") > 0 || s.says && isProse(field) && s.open.body[0].Quoted {
+	if s.open.verb.Prefix("verb.narrow", "verb.apply") > 0 || s.says && isProse(field) {
 		return true
 	}
 	isNamed := s.hasNamedButton(field)

@@ -86,13 +86,13 @@ func (g *grounding) ground() Decision {
 	}
 	switch open.intent {
 	case enter:
-		return firstSure(s.suggestion, s.values, s.list, s.approach)
+		return firstSure(s.suggestion, s.values, s.list, s.toward)
 	case blank, fill:
-		return firstSure(s.values, s.namedControl, s.approach)
+		return firstSure(s.values, s.namedControl, s.toward)
 	case choose, check:
-		return firstSure(s.none, s.merged, s.literalChoice, s.values, s.literal, s.target, s.alike, s.list, s.approach)
+		return firstSure(s.none, s.merged, s.literalChoice, s.values, s.literal, s.target, s.alike, s.list, s.toward)
 	case uncheck:
-		return firstSure(s.values, s.target, s.list, s.approach)
+		return firstSure(s.values, s.target, s.list, s.toward)
 	case search:
 		return firstSure(s.locate, s.values, s.siteSearch)
 	case submit, named:
@@ -102,7 +102,7 @@ func (g *grounding) ground() Decision {
 	case copying:
 		return firstSure(s.carry, s.copyInto, s.namedControl)
 	case visit:
-		return firstSure(s.merged, s.literal, s.arrived, s.byRow, s.target, s.byQuotedName, s.byPosition, s.approach, s.list, s.values)
+		return firstSure(s.merged, s.literal, s.arrived, s.byRow, s.target, s.byQuotedName, s.byPosition, s.toward, s.list, s.values)
 	}
 	return firstSure(s.merged, s.literal, s.key, s.focus, s.byRow, s.target, s.byQuotedName, s.fold, s.list, s.sendsByAnyName, s.approach, s.byPosition)
 }
@@ -198,6 +198,8 @@ func (s *situation) isMeant(match *find.Match) bool {
 	})
 }
 
+func (s *situation) toward() Decision { return firstSure(s.approach, s.byRowName) }
+
 // arrived meets "go to X" where the way so far has accounted for all of X.
 func (s *situation) arrived() Decision {
 	return Decision{Met: len(s.open.tried) > 0 && s.open.query == nil && !s.hasDue(func(int) bool { return true })}
@@ -212,7 +214,7 @@ func (s *situation) withUnknownVerb() Decision {
 	if s.open.verb.Prefix("verb.narrow") > 0 {
 		return firstSure(s.arrived, s.approach)
 	}
-	return firstSure(s.bySelection, s.byPosition, s.approach)
+	return firstSure(s.bySelection, s.byPosition, s.toward)
 }
 
 // namedControl takes a goal such as "change password" for a button or link, if that is what one is called.

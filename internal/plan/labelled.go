@@ -166,7 +166,7 @@ func (s *situation) around(l label) (all []*assignment) {
 	}
 	link, isLinked := s.linkAfter(l.to)
 	// In "add a new address to…", the address is what is made.
-	isType := s.creates && s.tokens[s.pastDeterminers(l.from):].Prefix("indefinite") > 0 && s.pastDeterminers(l.from) == s.body && l.to+link < s.scope && !s.marks[l.to+link].isName
+	isType := s.creates && s.tokens[s.pastDeterminers(l.from):].Prefix("indefinite") > 0 && s.pastDeterminers(l.from) == s.body && l.to+link < s.scope && !s.marks[l.to+link].isName && s.tokens[l.to:].Prefix("lead.name") == 0
 	// The rest of a field's name is not its value.
 	isHalf := link == 0 && l.to < s.scope && s.pastOwnWords(l.fields[0], l.to) > l.to && l.fields[0].Type != "select"
 	if start := l.to + link; start < s.scope && !isType && !isHalf && (isLinked || !s.marks[start].isLead && (!s.needsLink() || s.marks[l.from].part == detail)) && (!l.isSort || isLinked && s.open.intent != enter || s.tokens[start].Quoted) {

@@ -94,7 +94,9 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	isBare := !slices.ContainsFunc(s.marks, func(k mark) bool { return k.part > action })
 	isComplete := len(left) == 0 && (namesVerb && (!s.edits || isBare) && (!s.creates || isBare) && !m.Is(protocol.Collapsed|protocol.Expanded) || s.open.acted && m.Role == "menuitem" || !s.wantsOutcome() || isOption || opens && isBare)
 	isHarmless := s.isHarmless(m.Element)
-	lacksSubject := slices.ContainsFunc(left, func(i int) bool { return s.marks[i].part == subject && (s.marks[i].isName || !isHarmless) })
+	lacksSubject := slices.ContainsFunc(left, func(i int) bool {
+		return s.marks[i].part == subject && (s.marks[i].isName || !isHarmless || opens && !s.creates && s.isLinked(i))
+	})
 	switch {
 	case isComplete && (len(gained) > 0 || namesVerb) && f[fSplits] == 0:
 		f[fCompletes] = 1
@@ -104,7 +106,7 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	case f[fVerb] == 1:
 		// Only the form that a control opens can take what is left, so it must not itself do anything.
 		isOpener := isHarmless || !m.Is(protocol.Submits) && !isWeighty(m.Element) || opens && !s.creates
-		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link" && m.Href != "" && !strings.HasSuffix(m.Href, "#")) || m.HasTwin && len(gained) == 0 && !s.isLoneDestination(m)
+		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link" && m.Href != "" && !strings.HasSuffix(m.Href, "#")) || m.HasTwin && (len(gained) == 0 || s.creates) && f[fPlace]+f[fName] == 0 && !s.isLoneDestination(m)
 		if !isOpener || isElsewhere || s.creates && s.endsForm(m.Element) || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) {
 			return p, false
 		}
@@ -125,6 +127,39 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	next.progress = s.advanced(m.Element, gained, f[fVerb] > 0)
 	p.rest, p.progress = []goal{next}, next.progress
 	return p, true
+}
+
+// isLinked reports whether a link on the page has a word in its name.
+func (s *situation) isLinked(token int) bool {
+	return slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Role == "link" && s.covers(m.Own, token) })
+}
+
+// byRowName opens the row of a table that the goal names by a cell which is no link, such as its number.
+func (s *situation) byRowName() Decision {
+	var moves []Proposal
+	for _, m := range s.mentions {
+		table := m.Within("table", "grid")
+		if m.IsControl() || table == nil || m.Whole < words.Alike || m.Is(protocol.Hidden) {
+			continue
+		}
+		var f Features
+		gained, left := s.describeGain(m, m.Own, &f)
+		var link *page.Element
+		for _, e := range s.index.Elements[max(0, m.Index-maxLabelTokens):min(len(s.index.Elements), m.Index+maxLabelTokens)] {
+			if e.Role == "link" && e.Within("table", "grid") == table && e.Overlaps(m.Element, 1) && s.isHarmless(e) && (link == nil || len(e.Name) > len(link.Name)) {
+				link = e
+			}
+		}
+		if f[fName] == 0 || f[fSplits] > 0 || link == nil || slices.Contains(s.open.tried, s.signature(link)) {
+			continue
+		}
+		move, next := stepOn(link, step.Click, ""), s.open
+		if next.progress = s.advanced(link, gained, false); s.wantsOutcome() || len(left) > 0 {
+			move.rest = []goal{next}
+		}
+		moves = append(moves, move)
+	}
+	return Decision{Proposals: moves[:min(len(moves), maxProposals)], Sure: len(moves) == 1 && s.open.intent != click && !s.open.acted}
 }
 
 // isSameRow reports whether two cells of a table open the same row.
@@ -205,7 +240,7 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 	for i, k := range s.marks {
 		isCovered := s.covers(matches, i)
 		// Of several Add buttons, the one for what the page is about is meant.
-		if f[fVerb] == 1 && s.isKnown[i] && k.part == subject && !k.isName && !k.isFiller && s.covers(m.Own, i) {
+		if f[fVerb] == 1 && s.isKnown[i] && k.part == subject && !k.isName && !k.isFiller && isCovered && (m.HasTwin || s.covers(m.Own, i)) {
 			f[fPlace] = 1
 		}
 		if !s.isDue[i] && !(k.isSoft && !s.isKnown[i] && k.part == subject && isCovered && s.tokens[i:].Prefix("generic") == 0) {
@@ -232,8 +267,14 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 		}
 	}
 	// A row or card is named by a part of its text, and a section of the site by all of it.
+	// Two words of a long title name a thing, in small letters too: "the gift vouchers issue".
+	own := slices.DeleteFunc(slices.Clone(gained), func(i int) bool { return s.marks[i].part != subject || !s.covers(m.Own, i) })
+	isTitle := f[fVerb] == 0 && f[fName] == 0 && f[fWhole] < words.Alike && (len(own) >= 2 || len(own) == 1 && m.Within("table") != nil && len(m.Name) > 20 && !lacksSubject)
+	if isTitle {
+		f[fName], f[fPlace] = 1, 0
+	}
 	f[fLeaves] = min(1, float64(len(slices.DeleteFunc(slices.Clone(left), func(i int) bool { return s.marks[i].part != subject })))/4)
-	if f[fName] == 1 && f[fVerb] == 0 && (m.Role == "clickable" || s.open.query != nil || s.searchedFor != nil) {
+	if f[fName] == 1 && f[fVerb] == 0 && (isTitle || m.Role == "clickable" || s.open.query != nil || s.searchedFor != nil) {
 		f[fWhole] = 0.5 + f[fWhole]/2
 	}
 	// A link that only sorts or filters this page is no other place.

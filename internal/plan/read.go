@@ -96,6 +96,13 @@ func readGoals(tokens step.Tokens) (goals []goal) {
 		g = g.withoutPurpose()
 		last := len(goals) - 1
 		switch {
+		case last >= 0 && goals[last].topic() != nil && len(g.verb) > 0 && slices.ContainsFunc(g.body, refersBack):
+			topic := goals[last].topic()
+			joined, ok := g.about(topic)
+			if !ok {
+				joined.scope = slices.Concat(step.Tokenize("for"), topic)
+			}
+			g, goals = joined, goals[:last]
 		case len(g.verb) == 0 && g.body.Prefix("place.within", "place.after", "place.near") > 0 && g.body[0].Text != "To" && len(parts(g.body)) == 1:
 			if path := pathGoals(goal{intent: visit, verb: step.Tokenize("go to"), body: g.body[1:]}); len(path) > 1 {
 				goals = append(goals, path...)
@@ -121,6 +128,25 @@ func readGoals(tokens step.Tokens) (goals []goal) {
 		goals = append(goals, goal{body: scope})
 	}
 	return goals
+}
+
+func refersBack(token step.Token) bool { return step.Tokens{token}.Prefix("pronoun", "possessive") > 0 }
+
+// topic is what a statement is about, as in "Order 17 is a duplicate", which only gives the reason for what follows.
+func (g goal) topic() step.Tokens {
+	if len(g.verb) > 1 || len(g.verb) == 1 && (len(g.body) == 0 || !isNumber(g.body[0].Text)) {
+		return nil
+	}
+	all := slices.Concat(g.verb, g.body)
+	at := slices.IndexFunc(all, func(t step.Token) bool { return !t.Quoted && words.Class("finite").Has(t.Text) })
+	if at < 1 || all.Prefix("doubt.question", "doubt.condition", "own") > 0 || !slices.ContainsFunc(all[1:at], func(t step.Token) bool { return isName(t, false) }) {
+		return nil
+	}
+	// The capital of "Order 17" is only the sentence's.
+	if isNumber(all[1].Text) {
+		return slices.Concat(step.Tokenize(strings.ToLower(all[0].Text)), all[1:at])
+	}
+	return all[:at]
 }
 
 // about makes one goal of "find X" and this one, where this one is about X.

@@ -134,7 +134,7 @@ func (s *situation) introducedAt(start int, fields []*page.Element) (introduced 
 		return s.primary(fields), start - 1
 	case s.creates && (ledBy("lead.name") || s.isFirstName(start)) && s.primary(fields) != nil:
 		return s.primary(fields), from
-	case isQuoted && (s.creates || s.open.acted):
+	case isQuoted && (s.creates || s.open.acted || s.says && s.marks[start].part == detail):
 		return where(func(e *page.Element) bool { return isProse(e) && e.Value == "" }), start
 	case before == "as" && s.creates && !s.marks[start].isFiller:
 		return s.primary(fields), start - 1
@@ -174,7 +174,7 @@ func personsName(fields []*page.Element, name string) []Proposal {
 	if parts := strings.Fields(family); len(parts) > 1 && !words.Class("particle").Has(words.Fold(parts[0])) {
 		given, family = given+" "+parts[0], strings.Join(parts[1:], " ")
 	}
-	if first, last := named("first name"), named("last name"); isSplit && first >= 0 && last >= 0 {
+	if first, last := named("first name"), named("last name"); isSplit && first >= 0 && last >= 0 && !strings.ContainsAny(name, ",;0123456789") && !strings.Contains(name, " and ") {
 		return []Proposal{stepOn(fields[first], step.Type, given), stepOn(fields[last], step.Type, family)}
 	}
 	return nil

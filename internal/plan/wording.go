@@ -84,7 +84,7 @@ func newWording(g goal) *wording {
 
 func isName(token step.Token, opensSentence bool) bool {
 	return token.Quoted || token.Text != "I" && !opensSentence && token.Text != strings.ToLower(token.Text) ||
-		strings.ContainsFunc(token.Text, func(r rune) bool { return unicode.IsDigit(r) || r == '@' || r == '_' }) && words.Ordinal(token.Text) == 0 || isPossessive(token)
+		strings.ContainsFunc(token.Text, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("@_./", r) && len(token.Text) > 1 }) && words.Ordinal(token.Text) == 0 || isPossessive(token)
 }
 
 func isPossessive(token step.Token) bool {
@@ -106,14 +106,14 @@ func (w *wording) markParts(asked intent) {
 	for i := w.scope - 1; i >= w.body; i-- {
 		rest := w.tokens[i:w.scope]
 		switch {
-		case rest[0].Quoted && len(rest) == 1 && w.says, w.isSubstitution(i):
+		case rest[0].Quoted && len(rest) == 1 && w.says && (i == w.body || !w.tokens[w.body].Quoted), w.isSubstitution(i):
 			details = i
 		case rest[0].Quoted || w.marks[i].isName && !w.creates:
 		case rest.Prefix("lead.name") > 0 && !w.creates, asked == visit || asked == click:
 		case w.creates && rest[0].Text == "as" && rest[1:].Prefix("indefinite") > 0:
 		case w.attaches && rest.Prefix("link.destination") > 0:
 			details = i
-		case rest[0].Text == ":", rest.Prefix("lead.detail") > 0, rest[0].Text == "to" && asked != search, w.creates && w.marks[i].isBreak:
+		case rest[0].Text == ":", rest.Prefix("lead.detail") > 0, rest[0].Text == "to" && asked != search && !w.says, w.creates && w.marks[i].isBreak:
 			details = i
 		case w.creates && w.marks[i].isName && i > w.body && !w.marks[i-1].isLead && !w.marks[i-1].isName && !w.marks[i-1].isFiller:
 			details = i
@@ -129,7 +129,7 @@ func (w *wording) markParts(asked intent) {
 	// A text to be typed or added is nothing to go and look for.
 	for i := w.body; i < w.scope; i++ {
 		isText := i > w.body && w.tokens[i-1:].Prefix("textual") > 0
-		if w.tokens[i].Quoted && (asked == enter && !w.attaches || isText && (w.attaches || w.creates)) {
+		if w.tokens[i].Quoted && (w.says && i == w.body && w.tokens[i+1:].Prefix("lead") > 0 || asked == enter && !w.attaches || isText && (w.attaches || w.creates)) {
 			w.marks[i].part = detail
 		}
 	}
