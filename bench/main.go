@@ -7,10 +7,12 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/signal"
 	"regexp"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -45,7 +47,7 @@ func main() {
 		names, flags = names[:at], names[at:]
 	}
 	if _ = flag.CommandLine.Parse(flags); flag.NArg() > 0 {
-		log.Fatal("usage: scripts/bench [speed|scale|names|find|miniwob|apps|solutions|widgets|approvals|restraint]... [flags]")
+		log.Fatalf("usage: scripts/bench [%s]... [flags]", strings.Join(slices.Sorted(maps.Keys(benchmarks)), "|"))
 	}
 	if len(names) == 0 {
 		names = []string{"speed", "scale", "names", "find"}

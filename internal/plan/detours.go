@@ -34,8 +34,17 @@ func (s *situation) detours() (moves []Proposal) {
 	return append(moves, s.hunches()...)
 }
 
+// hasUnsavedInput reports whether leaving the page would lose text. What this request typed and sent is saved.
 func (s *situation) hasUnsavedInput() bool {
-	return s.isUnsent && s.lastField() != nil && !isSearchBox(s.field) || slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool { return e.Is(protocol.Edited) && !isSearchBox(e) })
+	return slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool {
+		if !e.IsTypable() || e.Is(protocol.Hidden) || isSearchBox(e) {
+			return false
+		}
+		if slices.Contains(s.written, e.Ref) {
+			return s.isUnsent
+		}
+		return e.Is(protocol.Edited) && e.Role != "spinbutton"
+	})
 }
 
 // wanted returns the name of the thing that the goal is about, while the page has not accounted for it.

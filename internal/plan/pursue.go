@@ -123,6 +123,9 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	case !isHarmless && (m.Role == "button" || f[fName] == 0 || isWeighty(m.Element)):
 		return p, false
 	}
+	if m.Href != "" && !strings.Contains(m.Href, "#") && s.hasUnsavedInput() {
+		return p, false
+	}
 	next := s.open
 	next.progress = s.advanced(m.Element, gained, f[fVerb] > 0)
 	p.rest, p.progress = []goal{next}, next.progress
@@ -159,7 +162,7 @@ func (s *situation) byRowName() Decision {
 		}
 		moves = append(moves, move)
 	}
-	return Decision{Proposals: moves[:min(len(moves), maxProposals)], Sure: len(moves) == 1 && s.open.intent != click && !s.open.acted}
+	return Decision{Proposals: moves[:min(len(moves), maxProposals)], Sure: len(moves) == 1 && s.open.intent != click && !s.open.acted && !s.hasUnsavedInput()}
 }
 
 // isSameRow reports whether two cells of a table open the same row.
