@@ -11,7 +11,9 @@ import (
 type Scope struct {
 	URL, Site string
 	// URLs are further addresses, beside URL.
-	URLs     []string
+	URLs []string
+	// Folders are file addresses that end in a slash. All that is under them counts as named, like URLs.
+	Folders  []string
 	From, To time.Time
 	// All must be set for a scope with no condition.
 	All bool
@@ -21,7 +23,7 @@ type Scope struct {
 
 // Forget deletes pages and counts them. On return their text is gone from the files on disk.
 func (v *Vault) Forget(ctx context.Context, scope Scope) (int, error) {
-	if !scope.All && scope.URL == "" && len(scope.URLs) == 0 && scope.Site == "" && scope.From.IsZero() && scope.To.IsZero() {
+	if !scope.All && scope.URL == "" && len(scope.URLs)+len(scope.Folders) == 0 && scope.Site == "" && scope.From.IsZero() && scope.To.IsZero() {
 		return 0, errors.New("say what to forget: a page, a site, dates or everything")
 	}
 	return v.forget(ctx, func(t *transaction) (int, error) { return t.deleteScope(scope) })
@@ -57,8 +59,9 @@ func (t *transaction) deleteScope(scope Scope) (int, error) {
 	if scope.URL != "" {
 		scope.URLs = append([]string{scope.URL}, scope.URLs...)
 	}
-	if len(scope.URLs) > 0 {
-		query, args = query+" AND url IN (SELECT value FROM json_each(?))", append(args, list(scope.URLs))
+	if len(scope.URLs)+len(scope.Folders) > 0 {
+		query += " AND url IN (SELECT value FROM json_each(?) UNION SELECT url FROM json_each(?) CROSS JOIN pages ON url BETWEEN value AND value || char(1114111))"
+		args = append(args, list(scope.URLs), list(scope.Folders))
 	}
 	if scope.WebOnly {
 		query += " AND host NOT IN (SELECT id FROM hosts WHERE name = '')"

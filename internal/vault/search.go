@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 )
@@ -24,6 +25,11 @@ type Result struct {
 	Seen    time.Time `json:"seen"`
 	// Similarity is the passage's cosine to the query, or 0 while it has no vector.
 	Similarity float64 `json:"-"`
+}
+
+// String gives the title and date, the address and the passage a line each.
+func (r Result) String() string {
+	return strings.TrimSpace(fmt.Sprintf("%s (%s)\n%s\n%s", oneLine(r.Title), r.Seen.Format(time.DateOnly), oneLine(r.URL), r.Passage))
 }
 
 // Search returns the best n pages. The query may hold filters, such as "site:example.com" or "last week on wikipedia".

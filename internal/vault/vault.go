@@ -70,7 +70,11 @@ type Vault struct {
 
 // Open opens the vault in a data folder, and brings it to the current format.
 func Open(ctx context.Context, dir string, embedder *embed.Embedder) (*Vault, error) {
-	v := &Vault{path: filepath.Join(dir, FileName), embedder: embedder, wake: make(chan struct{}, 1)}
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	v := &Vault{path: path, embedder: embedder, wake: make(chan struct{}, 1)}
 	if err := v.open(ctx); err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", v.path, v.explained(err))
 	}
