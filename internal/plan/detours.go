@@ -125,15 +125,6 @@ func (s *situation) nextPage() (Proposal, bool) {
 	return move, true
 }
 
-func (s *situation) ordinalAt() int {
-	for i := s.body; i < s.scope; i++ {
-		if !s.tokens[i].Quoted && words.Ordinal(s.tokens[i].Text) != 0 && !slices.ContainsFunc(s.wordsOf(i), func(w words.Word) bool { return w.InPhrase }) {
-			return i
-		}
-	}
-	return -1
-}
-
 // isPager reports whether a control has page numbers beside it, or says what it is.
 func isPager(index *find.Index, e *page.Element) bool {
 	return slices.ContainsFunc(index.Elements[max(0, e.Index-2):min(len(index.Elements), e.Index+3)], func(other *page.Element) bool {

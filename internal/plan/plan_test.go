@@ -31,8 +31,10 @@ func form(entries ...string) *find.Index {
 		fields := strings.Split(entry, ":")
 		item := protocol.Item{Role: fields[0], Name: fields[1], Shape: i}
 		switch fields[0] {
-		case "textbox", "searchbox":
+		case "textbox", "searchbox", "spinbutton":
 			item.Type = "text"
+		case "link":
+			item.Shape = -1
 		case "combobox":
 			item.Type, item.Options = "select", strings.Split(fields[2], ",")
 		case "submit":

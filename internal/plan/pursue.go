@@ -118,6 +118,9 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 		f[fWhole] *= f[fWhole] * (1 - 0.3*flag(s.attaches && opens))
 	case len(gained) == 0 || m.Href == s.index.URL || m.Is(protocol.Selected|protocol.Expanded) || s.open.acted && s.hasForm():
 		return p, false
+	// "Edit for Ada" is not approached by another row's Edit.
+	case m.HasTwin && lacksSubject && !s.isLoneDestination(m), s.open.intent == click && m.Role == "button" && !m.Is(protocol.Collapsed):
+		return p, false
 	case strings.HasPrefix(m.Href, "http") && guard.SiteOf(m.Href) != guard.SiteOf(m.Origin) && f[fName] == 0:
 		return p, false
 	case !isHarmless && (m.Role == "button" || f[fName] == 0 || isWeighty(m.Element)):
@@ -137,39 +140,6 @@ func (s *situation) isLinked(token int) bool {
 	return slices.ContainsFunc(s.mentions, func(m find.Mention) bool { return m.Role == "link" && s.covers(m.Own, token) })
 }
 
-// byRowName opens the row of a table that the goal names by a cell which is no link, such as its number.
-func (s *situation) byRowName() Decision {
-	var moves []Proposal
-	for _, m := range s.mentions {
-		table := m.Within("table", "grid")
-		if m.IsControl() || table == nil || m.Whole < words.Alike || m.Is(protocol.Hidden) {
-			continue
-		}
-		var f Features
-		gained, left := s.describeGain(m, m.Own, &f)
-		var link *page.Element
-		for _, e := range s.index.Elements[max(0, m.Index-maxLabelTokens):min(len(s.index.Elements), m.Index+maxLabelTokens)] {
-			if e.Role == "link" && e.Within("table", "grid") == table && e.Overlaps(m.Element, 1) && s.isHarmless(e) && (link == nil || len(e.Name) > len(link.Name)) {
-				link = e
-			}
-		}
-		if f[fName] == 0 || f[fSplits] > 0 || link == nil || slices.Contains(s.open.tried, s.signature(link)) {
-			continue
-		}
-		move, next := stepOn(link, step.Click, ""), s.open
-		if next.progress = s.advanced(link, gained, false); s.wantsOutcome() || len(left) > 0 {
-			move.rest = []goal{next}
-		}
-		moves = append(moves, move)
-	}
-	return Decision{Proposals: moves[:min(len(moves), maxProposals)], Sure: len(moves) == 1 && s.open.intent != click && !s.open.acted && !s.hasUnsavedInput()}
-}
-
-// isSameRow reports whether two cells of a table open the same row.
-func isSameRow(a, b *page.Element) bool {
-	return a.Role == "clickable" && b.Role == a.Role && a.Name != "" && b.Name != "" && a.Within("table") != nil && a.Overlaps(b, 1)
-}
-
 // endsForm reports whether a button stands after fields, which it is likelier to send than to open.
 func (s *situation) endsForm(e *page.Element) bool {
 	return isButton(e) && e.Href == "" && slices.ContainsFunc(s.index.Elements[max(0, e.Index-6):e.Index], func(field *page.Element) bool {
@@ -186,23 +156,6 @@ func (s *situation) isHarmless(e *page.Element) bool {
 // hasForm reports whether the page has something to fill in besides its search.
 func (s *situation) hasForm() bool {
 	return slices.ContainsFunc(s.index.Elements, func(e *page.Element) bool { return e.IsTypable() && !isSearchBox(e) && !e.Is(protocol.Hidden) })
-}
-
-// withRow adds to a control's own matches those of its row. Only a control that acts on its row can take a name from it.
-func (s *situation) withRow(m find.Mention, withNames bool) []float64 {
-	matches := m.Around()
-	for _, k := range s.marks {
-		for i := k.from; i < k.to; i++ {
-			matches[i] = max(matches[i]*flag(withNames || !k.isName), m.Own[i])
-		}
-	}
-	// "The fourth product" is the row of the fourth such button.
-	if at := s.ordinalAt(); at >= 0 && m.HasTwin && s.hasPosition(m.Element, words.Ordinal(s.tokens[at].Text)) {
-		for i := s.marks[at].from; i < s.marks[s.pastCounted(at)-1].to; i++ {
-			matches[i] = 1
-		}
-	}
-	return matches
 }
 
 // isLoneDestination reports whether all of a link's twins lead where it does.
@@ -307,86 +260,4 @@ func (s *situation) afterAct() []goal {
 		return nil
 	}
 	return []goal{s.implied(onlyConfirms)}
-}
-
-// hasPosition counts an element among its twins. Where the goal names a group, they are counted from its name on.
-func (s *situation) hasPosition(e *page.Element, position int) bool {
-	twins := s.index.Twins(e)
-	for _, m := range slices.Backward(s.mentions) {
-		if m.Whole >= words.Alike && !m.HasTwin && m.Index < twins[len(twins)-1].Index && slices.ContainsFunc(s.marks, func(k mark) bool {
-			return k.isName && k.part == subject && k.to > k.from && m.Own[k.from] >= words.Alike
-		}) {
-			twins = slices.DeleteFunc(twins, func(twin *page.Element) bool { return twin.Index < m.Index })
-			break
-		}
-	}
-	return position < 0 && twins[len(twins)-1] == e || position > 0 && position <= len(twins) && twins[position-1] == e
-}
-
-// pastCounted steps over an ordinal and the noun that it counts.
-func (s *situation) pastCounted(at int) int {
-	isNoun := at+1 < s.scope && !s.marks[at+1].isName && !s.marks[at+1].isFiller && s.tokens[at+1:].Prefix("kind.field", "kind.toggle", "kind.button", "kind.tab", "kind.choice", "kind.box") == 0
-	return at + 1 + int(flag(isNoun))
-}
-
-// nth finds the entry that an ordinal counts to. In "the third book", the noun only says what the page lists.
-func (s *situation) nth() (result find.Result, gained []int) {
-	at := s.ordinalAt()
-	if at < 0 || s.isKnown[at] {
-		return result, nil
-	}
-	gained = []int{at, at + 1}[:s.pastCounted(at)-at]
-	if s.hasDue(func(i int) bool { return s.marks[i].part == subject && !slices.Contains(gained, i) }) {
-		return result, nil
-	}
-	return s.search("the "+s.tokens[at].Text+" result", find.Link|find.Button, false), gained
-}
-
-// byRow takes an ordinal for the row of a repeated control, where the goal says which control.
-func (s *situation) byRow() Decision {
-	if at := s.ordinalAt(); at >= 0 && s.pastCounted(at) > at+1 {
-		if decision := s.approach(); decision.Sure && decision.Proposals[0].Features[fCompletes] == 1 && len(s.index.Twins(decision.target())) > 1 {
-			return decision
-		}
-	}
-	return Decision{}
-}
-
-// byPosition opens the entry that an ordinal counts to, to act on it there.
-func (s *situation) byPosition() Decision {
-	result, gained := s.nth()
-	if result.Verdict != find.Sure || isWeighty(result.Best()) || result.Best().Role == "button" || s.open.intent == click && len(gained) < 2 {
-		return Decision{}
-	}
-	decision := propose(result, step.Click, "")
-	decision.Proposals = decision.Proposals[:1]
-	if s.wantsOutcome() {
-		next := s.open
-		next.progress = s.advanced(result.Best(), gained, false)
-		return decision.followedBy(next)
-	}
-	return decision
-}
-
-// bySelection ticks the row that the goal names, for a button that acts on the ticked rows.
-func (s *situation) bySelection() Decision {
-	var boxes, buttons []*page.Element
-	for _, m := range s.index.Mentions(s.words, func(e *page.Element) bool { return e.Role == "checkbox" }) {
-		switch {
-		case isButton(m.Element) && !m.HasTwin && s.namesVerb(m) && slices.Contains(words.Split(m.Title()), "selected"):
-			buttons = append(buttons, m.Element)
-		case m.Role != "checkbox":
-		case m.Is(protocol.Checked):
-			// The button would act on that row too.
-			return Decision{}
-		default:
-			if row := s.withRow(m, true); slices.Contains(s.isDue, true) && !s.hasDue(func(i int) bool { return !s.covers(row, i) }) {
-				boxes = append(boxes, m.Element)
-			}
-		}
-	}
-	if len(boxes) != 1 || len(buttons) != 1 || formOf(boxes[0]) != formOf(buttons[0]) {
-		return Decision{}
-	}
-	return sure(stepOn(boxes[0], step.Check, "")).followedBy(goal{decided: new(stepOn(buttons[0], step.Click, ""))}, s.implied(onlyConfirms))
 }

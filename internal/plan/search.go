@@ -31,7 +31,7 @@ func (s *situation) siteSearch() Decision {
 		return sure(s.searching(box, value(query)))
 	}
 	// A Search button with no field before it opens one.
-	if button := s.search("search", find.Button|find.Link, false); button.Verdict == find.Sure && !s.open.acted {
+	if button := s.search("search", find.Button|find.Link, false); button.Verdict == find.Sure && !s.open.acted && !s.endsForm(button.Best()) {
 		s.open.acted = true
 		return propose(button, step.Click, "").followedBy(s.open)
 	}

@@ -1,15 +1,12 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"errand/internal/find"
 	"errand/internal/page"
 	"errand/internal/protocol"
-	"errand/internal/step"
 	"errand/internal/words"
 )
 
@@ -162,118 +159,4 @@ func (s *situation) primary(fields []*page.Element) []*page.Element {
 		}
 	}
 	return nil
-}
-
-// personsName divides a full name between the fields for its parts, if those are the fields.
-func personsName(fields []*page.Element, name string) []Proposal {
-	named := func(phrase string) int {
-		return slices.IndexFunc(fields, func(e *page.Element) bool { return words.Means(words.Split(e.Title()), phrase) })
-	}
-	given, family, isSplit := strings.Cut(name, " ")
-	// A middle initial or name stays with the first, and a particle with the last.
-	if parts := strings.Fields(family); len(parts) > 1 && !words.Class("particle").Has(words.Fold(parts[0])) {
-		given, family = given+" "+parts[0], strings.Join(parts[1:], " ")
-	}
-	if first, last := named("first name"), named("last name"); isSplit && first >= 0 && last >= 0 && !strings.ContainsAny(name, ",;0123456789") && !strings.Contains(name, " and ") {
-		return []Proposal{stepOn(fields[first], step.Type, given), stepOn(fields[last], step.Type, family)}
-	}
-	return nil
-}
-
-// toggles reads stretches as boxes to tick or clear.
-func (s *situation) toggles() (all []*assignment) {
-	isOff := s.open.intent == uncheck || s.open.verb.Prefix("verb.detach") > 0
-	add := func(from, to int, e *page.Element, isOff bool, fit float64) {
-		action := map[bool]step.Action{false: step.Check, true: step.Uncheck}[isOff]
-		all = append(all, &assignment{from: from, to: to, steps: []Proposal{stepOn(e, action, "")}, features: Features{fWrites: 1, fLabel: fit}})
-	}
-	for from, to := range s.spansNaming(find.Toggle) {
-		result := s.lookFor("the "+s.tokens[from:to].String(), find.Toggle, false)
-		if result.Verdict != find.Sure || !s.isAbout(result.Best(), from, to) {
-			continue
-		}
-		link, _ := s.linkAfter(to)
-		switch answer := s.tokens[to+link : s.scope]; {
-		case answer.Prefix("answer.yes", "answer.no") > 0 && (len(answer) == 1 || s.marks[to+link+1].isFiller) && (link > 0 || len(answer) == 1 || s.marks[to+1].isBreak):
-			add(from, to+link+1, result.Best(), answer.Prefix("answer.no") > 0, 1)
-		case from > s.body && s.tokens[from-1].Text == "no":
-			add(from-1, to, result.Best(), true, 1)
-		default:
-			add(from, to, result.Best(), isOff, result.Matches[0].Fit()-0.3)
-		}
-	}
-	// "Deactivate" and "inactive" clear the box called Active.
-	for i := range s.scope {
-		if own := s.wordsOf(i); len(own) == 1 && !s.marks[i].isName && (i >= s.body || s.open.intent == named) {
-			for _, e := range s.index.Elements {
-				if name := words.Split(e.Title()); e.IsToggle() && len(name) > 0 && len(name) <= 2 {
-					if isRelated, isOpposed := words.Derived(own[0].Text, name[len(name)-1]); isRelated {
-						add(i, i+1, e, isOpposed != (isOff && i >= s.body), 0.6)
-					}
-				}
-			}
-		}
-	}
-	return all
-}
-
-// substitutions replace a quoted text where a field holds it once.
-func (s *situation) substitutions() (all []*assignment) {
-	for at := s.body; at < s.scope; at++ {
-		var steps []Proposal
-		for _, e := range s.index.Elements {
-			if old := s.tokens[at].Text; s.isSubstitution(at) && old != "" && e.IsTypable() && !isSearchBox(e) && strings.Count(e.Value, old) == 1 {
-				steps = append(steps, stepOn(e, step.Type, strings.Replace(e.Value, old, s.tokens[at+2].Text, 1)))
-			}
-		}
-		if len(steps) > 0 {
-			all = append(all, &assignment{from: at, to: at + 3, steps: steps[:1], rivals: steps[1:], features: Features{fWrites: 1, fLabel: 1, fQuoted: 1}})
-		}
-	}
-	return all
-}
-
-// quantities reads "3 tea towels" as the number field in that thing's row, or as the page's only one.
-func (s *situation) quantities() (all []*assignment) {
-	for at := s.body; at < s.scope-1; at++ {
-		if !isNumber(s.tokens[at].Text) || at > s.body && !s.marks[at-1].isBreak || s.open.intent != named && !s.attaches {
-			continue
-		}
-		from := at + 1 + s.tokens[at+1:s.scope].Prefix("units")
-		for to := from + 1; to <= min(s.scope, from+maxLabelTokens) && !s.marks[to-1].isBreak; to++ {
-			for _, text := range []string{"quantity for ", "the field for "} {
-				result := s.lookFor(text+s.tokens[from:to].String(), find.Valued, false)
-				if result.Verdict == find.Sure && suitability(result.Best(), s.tokens[at].Text) > 0 && !s.marks[to-1].isFiller {
-					all = append(all, &assignment{from: at, to: to, steps: s.writing(result.Best(), step.Type, s.tokens[at].Text), features: Features{fWrites: 1, fLabel: 0.6, fSuits: 1}})
-					break
-				}
-			}
-		}
-	}
-	return all
-}
-
-// stars reads "4 stars" as a click on the fourth of a row of star icons.
-func (s *situation) stars() (all []*assignment) {
-	icons := slices.DeleteFunc(slices.Clone(s.index.Elements), func(e *page.Element) bool {
-		return !e.IsControl() || e.IsField() || len([]rune(e.Name)) > 1 || !words.Class("star").Occurs(words.OfMarkup(e.Hint)) && e.Name != "★" && e.Name != "☆"
-	})
-	for i := s.body; i < s.scope-1 && len(icons) >= 3 && icons[len(icons)-1].Index-icons[0].Index == len(icons)-1; i++ {
-		count, _ := strconv.Atoi(cmp.Or(words.Number(s.tokens[i].Text), s.tokens[i].Text))
-		if count >= 1 && count <= len(icons) && s.tokens[i+1:].Prefix("star") > 0 {
-			slices.SortFunc(icons, func(a, b *page.Element) int { return a.Box[0] - b.Box[0] })
-			all = append(all, &assignment{from: i, to: i + 2, steps: stepsOn(icons[count-1:count], step.Click, ""), features: Features{fWrites: 1, fLabel: 1, fOption: 1}})
-		}
-	}
-	return all
-}
-
-// isAbout reports whether a stretch names a toggle itself. A row's checkbox bears the row's name, but only "tick" or "select" can mean it.
-func (s *situation) isAbout(toggle *page.Element, from, to int) bool {
-	if s.open.intent == check || s.open.intent == uncheck || s.open.intent == choose {
-		return true
-	}
-	return slices.Contains(s.isDue[from:to], true) && slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
-		return m.Element == toggle && m.Whole >= 0.4 && slices.ContainsFunc(m.Own[s.marks[from].from:s.marks[to-1].to], func(match float64) bool { return match >= words.Alike })
-	}) && !(toggle.Within("table", "grid") != nil && !slices.ContainsFunc(s.marks[from:to], func(m mark) bool { return !m.isName && !m.isFiller }))
 }

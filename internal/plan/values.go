@@ -8,7 +8,6 @@ import (
 	"errand/internal/page"
 	"errand/internal/protocol"
 	"errand/internal/score"
-	"errand/internal/step"
 )
 
 const (
@@ -235,17 +234,4 @@ func (s *situation) unsure(all []reading) (decision Decision) {
 		}
 	}
 	return decision
-}
-
-func stepOn(e *page.Element, action step.Action, value string) Proposal {
-	orType := action == step.Type && e.IsTypable()
-	switch {
-	case action == step.Check && !e.IsToggle():
-		action = step.Click
-	case action == step.Type && (e.Type == "select" || e.Is(protocol.Suggests) && !isSearchBox(e)):
-		action = step.Select
-	case action == step.Select && e.IsTypable() && !e.Is(protocol.Suggests):
-		action = step.Type
-	}
-	return Proposal{Step: step.Step{Action: action, Target: step.Target{Ref: e.Ref}, Value: value}, Element: e, OrType: orType && action == step.Select}
 }

@@ -156,7 +156,9 @@ func (w *wording) markSoft() {
 		}
 		beforeName := i+1 < len(w.marks) && (w.marks[i+1].isName && i+1 != w.scope || rest[1:].Prefix("lead.name") > 0 || rest[1:].Prefix("lead.source") > 0 && i > 0 && w.tokens[i-1].Text == "the" && i+2 < len(w.marks) && w.marks[i+2].isName)
 		afterLead := i == w.body || w.marks[i-1].isFiller || w.marks[i-1].isSoft
-		m.isSoft = rest.Prefix("generic", "kind.field", "kind.choice", "kind.toggle", "kind.button", "kind.icon", "kind.box", "kind.any", "form") > 0 ||
+		// "written by", "sent by"
+		isParticiple := len(rest) > 2 && rest[1].Text == "by" && slices.ContainsFunc([]string{"ed", "en", "nt"}, func(ending string) bool { return strings.HasSuffix(rest[0].Text, ending) })
+		m.isSoft = isParticiple || rest.Prefix("generic", "kind.field", "kind.choice", "kind.toggle", "kind.button", "kind.icon", "kind.box", "kind.any", "form") > 0 ||
 			m.part == subject && (beforeName && afterLead || rest.Prefix("things") > 0 || w.isWhatIsMade(i))
 	}
 }
