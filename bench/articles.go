@@ -1,7 +1,6 @@
 package main
 
 import (
-	"compress/gzip"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,7 +17,7 @@ import (
 func init() { benchmarks["articles"] = withData(benchArticles) }
 
 // benchArticles scores extraction as Zyte's benchmark does: F1 of the mean precision and recall over 4-word shingles.
-func benchArticles(context.Context, *lab) error {
+func benchArticles(_ context.Context, l *lab) error {
 	dir := filepath.Join(*dataDir, "articles")
 	labels, err := os.ReadFile(filepath.Join(dir, "ground-truth.json"))
 	if err != nil {
@@ -31,7 +30,7 @@ func benchArticles(context.Context, *lab) error {
 	var precision, recall float64
 	var times []time.Duration
 	for id, truth := range truths {
-		source, err := gunzipped(filepath.Join(dir, id+".html.gz"))
+		source, err := l.saved("articles/" + id + ".html.gz")
 		if err != nil {
 			return err
 		}
@@ -51,17 +50,13 @@ func benchArticles(context.Context, *lab) error {
 	return nil
 }
 
-func gunzipped(path string) ([]byte, error) {
-	file, err := os.Open(path)
+func (l *lab) saved(path string) ([]byte, error) {
+	response, err := l.server.Client().Get(l.server.URL + "/" + path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	reader, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(reader)
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
 }
 
 var shingleWord = regexp.MustCompile(`[\pL\pN_]+`)
