@@ -15,7 +15,7 @@ if (argv.includes("--tests")) {
     build({ ...common, entryPoints: { panel: "panel/main.tsx", worker: "worker/main.ts" }, outdir: "dist", format: "esm" }),
     build({ ...common, entryPoints: ["panel/panel.css"], outdir: "dist" }),
     // Minified, since it is sent to and parsed in every frame.
-    build({ ...common, entryPoints: { page: "page/main.ts" }, outdir: "dist", minify: true }),
+    build({ ...common, entryPoints: { page: "page/main.ts", capture: "capture/main.ts" }, outdir: "dist", minify: true }),
     ...["panel/panel.html", "icon.png"].map((file) => copyFile(file, `dist/${file.split("/").pop()}`)),
     copyFile("../manifest/extension.json", "dist/manifest.json"),
   ]);

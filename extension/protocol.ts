@@ -57,6 +57,96 @@ export interface Hello {
   protocol: number;
   version: string;
 }
+export const MethodHistoryWants = "history.wants";
+export const MethodHistoryVisit = "history.visit";
+export const MethodHistoryTitles = "history.titles";
+export const MethodHistoryRemoved = "history.removed";
+export const MethodHistoryState = "history.state";
+export const MethodHistorySet = "history.set";
+export const MethodHistoryForget = "history.forget";
+export const MethodHistorySearch = "history.search";
+export const MethodHistoryAsk = "history.ask";
+export const MethodHistoryAdd = "history.add";
+export const MethodHistoryExport = "history.export";
+export const MethodHistoryImport = "history.import";
+
+export interface Visit {
+  url: string;
+  title: string;
+  markup?: string;
+  seen?: number;
+}
+
+export interface Removal {
+  all: boolean;
+  urls: string[];
+}
+
+export interface HistoryState {
+  asked: boolean;
+  capture: boolean;
+  pausedUntil: number;
+  retentionDays: number;
+  openToMCP: boolean;
+  blocked: string[];
+  pages: number;
+  forgotten: number;
+}
+
+export interface HistoryChange {
+  capture?: boolean;
+  pauseMinutes?: number;
+  retentionDays?: number;
+  openToMCP?: boolean;
+  block?: string;
+  unblock?: string;
+}
+
+export interface Forgetting {
+  url?: string;
+  site?: string;
+  since?: number;
+  until?: number;
+  all?: boolean;
+}
+
+export interface HistoryQuery {
+  text: string;
+  limit: number;
+}
+
+export interface Passage {
+  url: string;
+  title: string;
+  passage: string;
+  link?: string;
+  seen?: number;
+}
+
+export interface HistoryQuestion {
+  task: string;
+  text: string;
+  page?: Visit;
+  nanoWindow: number;
+}
+
+export interface CitedAnswer {
+  found: boolean;
+  answer: string;
+  sources: Passage[];
+  model?: string;
+}
+
+export interface DroppedFile {
+  name: string;
+  data: string;
+}
+
+export interface ImportPiece {
+  upload: string;
+  data: string;
+  last: boolean;
+}
 
 export interface ScanRequest {
   withHidden: boolean;

@@ -3,6 +3,9 @@ import { Failure, type Handler, type Peer } from "../link/peer.ts";
 import { peerOver } from "../link/port.ts";
 import { CodeDisconnected, HostName, MethodFault, MethodHello, Version, type Fault, type Hello } from "../protocol.ts";
 
+/** Calls a method of the host, which is started if need be. */
+export type Call = <R>(method: string, params: unknown) => Promise<R>;
+
 const handshakeLimit: number = 10_000;
 
 function explain(reason: string): string {

@@ -2,7 +2,9 @@
 import { Failure, messageOf, unknownMethod, type CallOptions, type Peer } from "../link/peer.ts";
 import { peerOver } from "../link/port.ts";
 import * as protocol from "../protocol.ts";
+import { Visits } from "./history.ts";
 import { Host } from "./host.ts";
+import { searchFromAddressBar } from "./omnibox.ts";
 import { Relay } from "./relay.ts";
 import { currentTab, navigate, script } from "./tabs.ts";
 
@@ -42,13 +44,21 @@ const host: Host = new Host(fromHost, (): void => {
   void relay.release();
 });
 
+async function callHost<R>(method: string, params: unknown, options?: CallOptions<unknown>): Promise<R> {
+  connected = await host.connect();
+  return connected.call(method, params, options);
+}
+
+const visits: Visits = new Visits(callHost);
+searchFromAddressBar(callHost);
+
 async function fromPanel(panel: Peer, method: string, params: unknown, options: CallOptions<unknown>): Promise<unknown> {
   const task = (params as { task?: string } | null | undefined)?.task ?? "";
   if (task) panelOfTask.set(task, panel);
   if (method === protocol.MethodRun) chatOfPanel.set(panel, (params as protocol.Run).chat);
+  if (method === protocol.MethodHistoryForget) visits.stopWatching();
   try {
-    connected = await host.connect();
-    const result = await connected.call(method, params, options);
+    const result = await callHost(method, params, options);
     // Copied here so that the worker knows, at the browser's start, whether a terminal may want the host.
     if (method.startsWith("settings.")) await chrome.storage.local.set({ shareTabs: (result as protocol.Settings).shareTabs });
     return result;

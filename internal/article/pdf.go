@@ -52,7 +52,7 @@ var pdfReaders = sync.OnceValues(func() (pdfium.Pool, error) {
 	})
 })
 
-func fromPDF(data []byte) (Article, error) {
+func fromPDF(data []byte, _ string) (Article, error) {
 	if !bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) || !bytes.Contains(data, []byte("%%EOF")) {
 		return Article{}, errBrokenPDF
 	}
