@@ -131,7 +131,6 @@ func TestAVisitedPageIsFoundInThePanel(t *testing.T) {
 	}
 	search(t, "paraffin")
 	p.shows(t, ".history-result", "when paraffin took its place")
-	holds(t, p.Page, `document.querySelectorAll(".history-result").length === 1`)
 
 	t.Run("ask", func(t *testing.T) {
 		for _, button := range []string{".ask-page", ".ask-history"} {

@@ -7,6 +7,7 @@ import (
 
 	"errand/internal/model"
 	"errand/internal/protocol"
+	"errand/internal/vault"
 )
 
 type scripted string
@@ -37,6 +38,16 @@ func TestAModelsAnswerMustRestOnItsSources(t *testing.T) {
 		if err != nil || got.Text != want || got.Found != (want != "") || len(got.Sources) != strings.Count(want, "[") {
 			t.Errorf("%s: %+v, %v", reply, got, err)
 		}
+	}
+}
+
+func TestUnrelatedResultsAreDropped(t *testing.T) {
+	got := Related("the kettles", []vault.Result{
+		{URL: "word", Passage: "A kettle.", Similarity: 0.1}, {URL: "meaning", Passage: "The water boils.", Similarity: 0.3},
+		{URL: "neither", Passage: "The road.", Similarity: 0.1}, {URL: "title", Title: "Kittens", Similarity: 0.3},
+	})
+	if len(got) != 2 || got[0].URL != "word" || got[1].URL != "meaning" {
+		t.Errorf("%+v", got)
 	}
 }
 

@@ -66,14 +66,15 @@ func fitted(ctx context.Context, similarities Similarities, question string, pas
 	return rated, nil
 }
 
-// minCosine is about where MiniLM's likeness stops meaning anything.
-const minCosine = 0.2
+// minCosine is about where MiniLM's likeness stops meaning anything. Very short texts are alike more by chance.
+const minCosine, minTitleCosine = 0.2, 0.35
 
 // Related drops the results that share neither a word nor a meaning with the query: a search always has nearest pages.
 func Related(query string, results []vault.Result) []vault.Result {
 	wanted := subject(query)
 	return slices.DeleteFunc(results, func(r vault.Result) bool {
-		return r.Similarity != 0 && r.Similarity < minCosine && coverage(wanted, terms(r.Title+" "+r.Passage)) == 0
+		isFar := r.Similarity < minCosine || r.Passage == "" && r.Similarity < minTitleCosine
+		return isFar && r.Similarity != 0 && coverage(wanted, terms(r.Title+" "+r.Passage)) == 0
 	})
 }
 
