@@ -57,6 +57,63 @@ export interface Hello {
   protocol: number;
   version: string;
 }
+
+export interface Survey {
+  document: string;
+  nodes: number[];
+}
+
+export interface FieldFacts {
+  box: Box;
+  form?: number;
+  key?: string;
+  id?: string;
+  markup?: string;
+  autocomplete?: string;
+  placeholder?: string;
+  aside?: string;
+  language?: string;
+  pattern?: string;
+  maxLength?: number;
+  size?: number;
+  codes?: string[];
+  concealed?: boolean;
+  changed?: boolean;
+  mirrored?: boolean;
+  complaint?: string;
+}
+
+export interface Assignments {
+  fields: Target[];
+}
+export const MethodProfiles = "profile.list";
+export const MethodEditProfile = "profile.edit";
+export const MethodFillRequest = "profile.fillRequest";
+
+export interface Profiles {
+  profiles: ProfileDetails[];
+  facts: Detail[];
+  openToMcp: boolean;
+  protection: string;
+}
+
+export interface ProfileDetails {
+  name: string;
+  details: Detail[];
+}
+
+export interface Detail {
+  key: string;
+  label: string;
+  value: string;
+}
+
+export interface ProfileEdit {
+  action: string;
+  profile?: string;
+  key?: string;
+  value?: string;
+}
 export const MethodHistoryWants = "history.wants";
 export const MethodHistoryVisit = "history.visit";
 export const MethodHistoryTitles = "history.titles";

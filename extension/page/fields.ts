@@ -1,5 +1,5 @@
 // Reads fields, and sets those that take no keys.
-import { IsDisabled, NotHeld, Unsuited, type FilePart, type Range as SliderRange, type Target } from "../protocol.ts";
+import { IsDisabled, NotHeld, Unsuited, type Assignments, type FilePart, type Range as SliderRange, type Target } from "../protocol.ts";
 import { describe, isDisabled, type Description } from "./describe.ts";
 import { Blocked, elementOf, focusedElement, nodeOf, rangeOf } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
@@ -35,7 +35,43 @@ export function selectAll(target: Target): void {
   else getSelection()?.selectAllChildren(element);
 }
 
-export function assign(target: Target): void {
+/** Enters one value as a person would, between a focus and a blur. The editing command gives trusted input events. */
+function enter(target: Target): void {
+  const element = enabled(target);
+  if (element instanceof HTMLSelectElement) {
+    choose(target);
+  } else if (element instanceof HTMLInputElement && element.type === "radio") {
+    if (target.number) element.click();
+    else element.checked = false;
+  } else if (element.matches("[type=date], [type=month]")) {
+    assignOne(target);
+  } else {
+    selectAll(target);
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else edits a field with the browser's own events
+    document.execCommand(target.text ? "insertText" : "delete", false, target.text);
+    element.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true }));
+  }
+  element.blur();
+}
+
+/** Sets one field, or many. Of many, one that is blocked is passed over: the host reads them all back. */
+export async function assign(request: Target | Assignments): Promise<void> {
+  if (!("fields" in request)) {
+    assignOne(request);
+    return;
+  }
+  for (const target of request.fields) {
+    try {
+      enter(target);
+    } catch (error) {
+      if (!(error instanceof Blocked)) throw error;
+    }
+    // Frameworks draw in a microtask.
+    await Promise.resolve();
+  }
+}
+
+function assignOne(target: Target): void {
   const element = enabled(target) as HTMLInputElement;
   const before = element.value;
   element.value = target.text ?? "";

@@ -5,6 +5,7 @@ import { labelsOf } from "./labels.ts";
 import { scopeName, squeeze } from "./names.ts";
 import { documentId, eachChild, focusedElement, forgetNodes, listening, numberOf, shadowOf, textEnds } from "./nodes.ts";
 import { fieldRoles, isControl, roleOf, scopeRoles, unrendered } from "./roles.ts";
+import { survey } from "./survey.ts";
 import { disturb, isAsSeen, markSeen, watchField, watchRoot } from "./watch.ts";
 
 const maxItems: number = 50_000;
@@ -242,8 +243,10 @@ class Scanner {
   }
 }
 
-/** Gives null when the host has a scan already, and nothing has happened since. */
-export function scan({ withHidden, hasLast }: protocol.ScanRequest): protocol.Scan | null {
+/** Gives null when the host has a scan already, and nothing has happened since. A Survey looks closer at the last scan's items. */
+export function scan(request: protocol.ScanRequest | protocol.Survey): protocol.Scan | protocol.FieldFacts[] | null {
+  if ("nodes" in request) return survey(request);
+  const { withHidden, hasLast } = request;
   if (hasLast && !withHidden && isAsSeen()) return null;
   forgetNodes();
   markSeen();

@@ -12,6 +12,9 @@ import (
 
 // direct carries out a request that is one command of the step language.
 func (r *run) direct(ctx context.Context) (answer string, handled bool, err error) {
+	if answer, handled, err := r.aboutForms(ctx); handled {
+		return answer, true, err
+	}
 	command, ok := step.Parse(r.request)
 	if !ok {
 		return "", false, nil

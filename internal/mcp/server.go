@@ -33,7 +33,7 @@ type Server struct {
 // Serve answers a client until it disconnects.
 func Serve(ctx context.Context, lease *Lease, transport sdk.Transport) error {
 	s := &Server{lease: lease}
-	lease.Session.Guard.Ask = ask
+	lease.Session.Guard.Ask, lease.Session.ForClient = ask, true
 	server := sdk.NewServer(&sdk.Implementation{Name: "errand", Version: manifest.Version()}, &sdk.ServerOptions{Instructions: instructions})
 	for _, t := range tool.Registry {
 		server.AddTool(&sdk.Tool{Name: string(t.Name), Description: t.Description, InputSchema: t.Schema(), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.Reads}},

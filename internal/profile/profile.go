@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/mail"
 	"regexp"
 	"slices"
@@ -39,6 +40,13 @@ var wholeTokens = []string{"name", "given-name", "family-name", "street-address"
 var otherTokens = strings.Fields(`name honorific-suffix nickname street-address address-line3 address-level3 address-level4 country-name
 	bday-day bday-month bday-year language impp tel-country-code tel-national tel-area-code tel-local tel-local-prefix tel-local-suffix tel-extension`)
 
+// wholes are the fields that others are parts of.
+var wholes = map[string][]string{
+	"name": {"given-name", "additional-name", "family-name"}, "street-address": {"address-line1", "address-line2", "address-line3"},
+	"country": {"country-name"}, "bday": {"bday-day", "bday-month", "bday-year"},
+	"tel": {"tel-country-code", "tel-national", "tel-area-code", "tel-local", "tel-local-prefix", "tel-local-suffix"},
+}
+
 // IsToken reports whether a profile can hold a token.
 func IsToken(token string) bool {
 	return slices.Contains(otherTokens, token) || slices.ContainsFunc(Fields, func(f Field) bool { return f.Token == token })
@@ -74,6 +82,28 @@ func (p *Profile) Set(token, value string) error {
 	}
 	p.Values[token] = value
 	return nil
+}
+
+// Replace is Set for one field that the user changes. What stood for the old value, or was made from it, does not outlast it.
+func (p *Profile) Replace(token, value string) error {
+	if err := (&Profile{}).Set(token, value); err != nil {
+		return err
+	}
+	for whole, parts := range wholes {
+		if slices.Contains(parts, token) && p.Values[whole] != "" && (whole == "name" || whole == "street-address") {
+			before := Profile{Values: maps.Clone(p.Values)}
+			for _, part := range parts {
+				if derived := before.Get(part); derived != "" {
+					p.Values[part] = derived
+				}
+			}
+			delete(p.Values, whole)
+		}
+	}
+	for _, part := range wholes[token] {
+		delete(p.Values, part)
+	}
+	return p.Set(token, value)
 }
 
 // Get returns a field, or what the other fields say of it: the parts of a name, phone or date, or the whole of its parts.

@@ -43,6 +43,9 @@ type Command struct {
 // Parse reads a direct command.
 func Parse(text string) (Command, bool) {
 	text = strings.TrimSpace(text)
+	if command, ok := parseFill(text); ok {
+		return command, true
+	}
 	tokens := Tokenize(text)
 	for _, form := range forms {
 		command := Command{Step: Step{Action: form.action}}

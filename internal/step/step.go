@@ -62,6 +62,10 @@ type Step struct {
 	Value  string
 	// Onto is where a drag ends.
 	Onto Target
+	// Details are the values that a fill takes from its request: a "label: value" on each line.
+	Details string
+	// EveryPage is set for a fill that is to follow the form through its pages.
+	EveryPage bool
 }
 
 // String writes the step in the step language.
@@ -69,6 +73,8 @@ func (s Step) String() string {
 	verb, target, quoted := strings.ReplaceAll(string(s.Action), "_", " "), s.Target.String(), `"`+Escape(s.Value)+`"`
 	var parts []string
 	switch s.Action {
+	case FillForm, PreviewFill, UndoFill:
+		return s.fillString()
 	case Type, Upload:
 		parts = []string{quoted, "into", target}
 	case Select, SelectText:

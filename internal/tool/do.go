@@ -53,6 +53,8 @@ type call struct {
 	result  *Result
 	// unchanged is set by a tool that knows that the page is as it was, which saves a scan.
 	unchanged bool
+	// isReported is set by a tool that has waited for the page, and whose text says what changed.
+	isReported bool
 }
 
 // Do resolves a step's target, gets its approval, carries it out and checks it.
@@ -161,7 +163,7 @@ func (c *call) named() step.Step {
 
 // check reads the page after an action, and says what changed since the caller last heard.
 func (c *call) check(ctx context.Context, before browser.Counts) error {
-	if c.options.Settle {
+	if c.options.Settle && !c.isReported {
 		if err := c.Settle(ctx, before); err != nil {
 			return err
 		}
@@ -198,7 +200,9 @@ func (c *call) check(ctx context.Context, before browser.Counts) error {
 	c.told = now
 	c.result.HadEffect = c.result.HadEffect || !changes.IsEmpty()
 	c.result.PageError, c.result.Moved = changes.Error(), changes.Moved
-	c.result.Text = cmp.Or(strings.TrimSpace(c.result.Text+"\n"+changes.String()), nothingChanged)
+	if !c.isReported {
+		c.result.Text = cmp.Or(strings.TrimSpace(c.result.Text+"\n"+changes.String()), nothingChanged)
+	}
 	return nil
 }
 

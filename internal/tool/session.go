@@ -11,6 +11,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/embed"
 	"errand/internal/find"
+	"errand/internal/form"
 	"errand/internal/guard"
 	"errand/internal/page"
 	"errand/internal/words"
@@ -23,6 +24,12 @@ type Session struct {
 	TabID    string
 	Embedder *embed.Embedder
 	Guard    *guard.Guard
+	// ForClient is set in an MCP session, to which the profile is closed until the user opens it.
+	ForClient bool
+	// Clarify is form.Filler's, and may be nil.
+	Clarify func(ctx context.Context, labels, kinds []string) ([]string, error)
+	// Filled is the report of the session's last fill or preview, or nil.
+	Filled *form.Report
 
 	refs    page.Refs
 	pages   []*page.Page
