@@ -36,7 +36,7 @@ var rightValues = map[string]string{
 	"firstName": `maren`, "middleName": `e|elise`, "lastName": `okafor`, "fullName": `maren( elise)? okafor`, "emailAddress": `maren okafor mailbox test`,
 	"phone": `(1 ?)?415 ?555 ?0142|415|555|0142|555 ?0142|(.* )?1( .*)?|united states.*`, "addressStreet": `742 alder street( apt 5)?|alder street|742`, "addressStreet2": `apt 5`,
 	"addressCity": `oakland`, "addressProvince": `california|ca|ca california|california ca`, "addressPostalCode": `94607`,
-	"addressCountryCode": `us|usa|(.* )?(united states|vereinigte staaten|etats unis|estados unidos|stati uniti|verenigde staten)( of america| von amerika| us| usa| 1)?|сша`,
+	"addressCountryCode": `us|usa|(.* )?(united states|vereinigte staaten|etats unis|estados unidos|stati uniti|verenigde staten)( of america| von amerika| us| usa| 1| canada 1)?|сша`,
 	"birthdayDay":        `27( 日)?`, "birthdayMonth": `0?3( 月)?|(03 )?(mar|maa|mrz)\pL*`, "birthdayYear": `1984( 年)?`, "birthday": `1984 03 27|03 27 1984|27 03 1984|03271984|27031984`,
 }
 
@@ -46,12 +46,14 @@ type fieldState struct {
 	Options       []string
 	// Open is set for a field that a person could see and change.
 	Open bool
+	Form int
 }
 
 const readFields = `Array.from(document.querySelectorAll("input, select, textarea"), (e) => ({
 	Value: e.options ? e.selectedOptions[0]?.text ?? "" : /checkbox|radio/.test(e.type) ? String(e.checked) : e.value,
 	Options: e.options && Array.from(e.options, (o) => o.text), Markup: e.cloneNode().outerHTML.replace(/ (class|style)="[^"]*"/g, "").slice(0, 220),
-	Open: e.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && e.offsetWidth > 1 && !e.matches(":disabled, [readonly]"),
+	Open: e.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && e.offsetWidth > 1 && !e.matches(":disabled, [readonly], [aria-hidden=true][tabindex='-1']"),
+	Form: Array.from(document.forms).indexOf(e.form),
 }))`
 
 // readLabels parses the page a second time, with its labels, in a document that the product never sees.
@@ -112,18 +114,23 @@ func scoreForms(ctx context.Context, l *lab, paths []string, base, attribute str
 				return err
 			}
 			before, err := rig.Eval[[]fieldState](b.tab, readFields)
-			if _, fillErr := session.Do(ctx, step.Step{Action: step.FillForm}, tool.Options{ByUser: true}); fillErr != nil && !errors.Is(fillErr, form.ErrNoForm) {
-				fmt.Println(filepath.Base(path), fillErr)
-			}
-			after, afterErr := rig.Eval[[]fieldState](b.tab, readFields)
 			source, _ := json.Marshal(string(content))
 			truth, truthErr := rig.Eval[[]string](b.tab, fmt.Sprintf(readLabels, source, attribute))
-			if err := errors.Join(err, afterErr, truthErr); err != nil {
+			if err := errors.Join(err, truthErr); err != nil {
 				return err
 			}
-			if len(truth) != len(after) {
+			if len(truth) != len(before) {
 				fmt.Println(filepath.Base(path), "is left out: it parses differently with its labels")
 				continue
+			}
+			if err := fillEach(ctx, b, session, before, truth); ctx.Err() != nil {
+				return err
+			} else if err != nil {
+				fmt.Println(filepath.Base(path), err)
+			}
+			after, err := rig.Eval[[]fieldState](b.tab, readFields)
+			if err != nil {
+				return err
 			}
 			for i, label := range truth {
 				if verdict := score.add(label, before[i], after[i]); verdict != "" && *verbose {
@@ -134,6 +141,27 @@ func scoreForms(ctx context.Context, l *lab, paths []string, base, attribute str
 		fmt.Printf("%d forms: %s\n", len(paths), score)
 		return nil
 	})
+}
+
+// fillEach fills a page once. Where several of its forms have profile fields, it puts the focus in each in turn, as a user would.
+func fillEach(ctx context.Context, b *bay, session *tool.Session, fields []fieldState, truth []string) error {
+	var firsts []int
+	for i, field := range fields {
+		if field.Open && rightValues[truth[i]] != "" && !slices.ContainsFunc(firsts, func(j int) bool { return fields[j].Form == field.Form }) {
+			firsts = append(firsts, i)
+		}
+	}
+	for n := range max(1, len(firsts)) {
+		if len(firsts) > 1 {
+			if _, err := rig.Eval[bool](b.tab, fmt.Sprintf(`!document.querySelectorAll("input, select, textarea")[%d].focus()`, firsts[n])); err != nil {
+				return err
+			}
+		}
+		if _, err := session.Do(ctx, step.Step{Action: step.FillForm}, tool.Options{ByUser: true}); err != nil && !errors.Is(err, form.ErrNoForm) {
+			return err
+		}
+	}
+	return nil
 }
 
 // add scores one field, and says what was wrong with it.

@@ -71,11 +71,12 @@ function complaint(element: Element): string {
 function factsOf(element: Element): FieldFacts {
   const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? "").slice(0, 300);
   const form = isControl(element) ? element.form : element.closest("form");
+  const unseenLabel = labelsOf(element).find((label: Element): boolean => !label.checkVisibility({ visibilityProperty: true }));
   const facts: FieldFacts = {
     box: inDocument(element.getBoundingClientRect()), form: form ? numberOf(form) : 0, key: attribute("name"), id: attribute("id"),
     markup: element.getAttributeNames().filter((name: string): boolean => bindings.test(name)).map(attribute).join(" "),
     autocomplete: attribute("autocomplete") || attribute("x-autocompletetype"), placeholder: attribute("placeholder"),
-    aside: squeeze(labelsOf(element)[0]?.textContent ?? "").slice(0, 200) || attribute("title") || attribute("alt"),
+    aside: squeeze(unseenLabel?.textContent ?? "").slice(0, 200) || attribute("title") || attribute("alt"),
     language: element.closest("[lang]")?.getAttribute("lang") ?? "", pattern: element.getAttribute("pattern") ?? "",
     maxLength: Math.min(parseInt(attribute("maxlength")) || 0, 1e6), size: Math.min(parseInt(attribute("size")) || 0, 1e6),
     concealed: isConcealed(element), complaint: complaint(element),

@@ -29,7 +29,7 @@ const (
 
 var tokenKinds = map[string]string{
 	"street-address": line1, "country-name": country, "tel-national": tel, "tel-local": tel, "tel-local-prefix": tel, "tel-local-suffix": tel,
-	"bday-day": birthday, "bday-month": birthday, "bday-year": birthday, "language": other,
+	"bday-day": birthday, "bday-month": birthday, "bday-year": birthday, "language": other, "cc-given-name": given, "cc-family-name": family, "cc-address": line1,
 }
 
 var (
@@ -75,7 +75,7 @@ func (f *Field) weigh() {
 	case "url":
 		f.scores["url"] += byKey
 	case "search":
-		f.scores[other] += minScore
+		f.scores[other] += byPlaceholder
 	}
 	isLabelled := f.Name != f.facts.Placeholder && f.weighLabel(f.Name, byLabel)
 	isLabelled = f.weighLabel(f.facts.Placeholder, byPlaceholder) && f.Name != f.facts.Placeholder || isLabelled
@@ -103,10 +103,10 @@ func (f *Field) weigh() {
 	}
 	// A label that names nothing known speaks against a guess from the markup alone.
 	if len(f.scores) == 0 && f.lead == nil && len(split(f.Caption)) > 0 {
-		f.scores[""] = 1.2
+		f.scores[""] = map[bool]float64{true: 1.9, false: 1.2}[f.Caption == f.Name && len(strings.Fields(f.Name)) > 1]
 	}
-	f.weighMarkup(f.facts.Key, byKey)
-	f.weighMarkup(f.facts.ID, map[bool]float64{true: 0.3, false: byID}[f.facts.ID == f.facts.Key])
+	// A name and an id are mostly made from each other, so the two together must not outweigh a label.
+	f.weighMarkup(f.facts.ID, map[bool]float64{true: 0.3, false: byID}[f.weighMarkup(f.facts.Key, byKey) && !isVague(inMarkup(f.facts.Key))])
 	f.weighMarkup(f.facts.Markup, byClass)
 	f.weighChoices()
 }
@@ -119,7 +119,7 @@ func (f *Field) weighLabel(text string, weight float64) bool {
 	all := inLabel(text)
 	found := inLabel(aside.ReplaceAllString(text, ""))
 	// "Name (first)" says more in its brackets; "Phone (for questions about your address)" does not.
-	if inner := inLabel(aside.FindString(text)); len(found) == 0 || has(inner, reading) || len(inner) == 1 && found[0].kind == fullName && has(inner, given, family, middle, secret) {
+	if inner := inLabel(aside.FindString(text)); len(found) == 0 && isPlain(text, inner) || has(inner, reading) || len(inner) == 1 && len(found) > 0 && found[0].kind == fullName && has(inner, given, family, middle, secret) {
 		found = inner
 	}
 	if has(all, never) {
@@ -131,14 +131,23 @@ func (f *Field) weighLabel(text string, weight float64) bool {
 	return f.count(found, weight, false)
 }
 
+// isPlain reports whether a label's brackets name a kind outright, or are all that it has.
+func isPlain(label string, inner []mention) bool {
+	return compact(aside.ReplaceAllString(label, "")) == "" || len(inner) > 0 && inner[0].to == 0
+}
+
 // weighMarkup counts the last thing that a name mentions, as in "billing.address.city".
-func (f *Field) weighMarkup(text string, weight float64) {
+func (f *Field) weighMarkup(text string, weight float64) bool {
 	found := inMarkup(text)
 	if has(found, never) && weight > byClass {
 		f.scores[never] += 100
 	}
 	slices.Reverse(found)
-	f.count(found, weight, true)
+	return f.count(found, weight, true)
+}
+
+func isVague(found []mention) bool {
+	return !slices.ContainsFunc(found, func(m mention) bool { return !m.isVague && !m.isWhole })
 }
 
 func (f *Field) count(found []mention, weight float64, isMarkup bool) bool {
@@ -161,6 +170,9 @@ func (f *Field) count(found []mention, weight float64, isMarkup bool) bool {
 		first, weight = mention{term: term{kind: stranger}}, 2*weight
 	case has(found, fax) && (isMarkup || first.kind != tel):
 		first, weight = mention{term: term{kind: fax}}, 1.5*weight
+	case first.kind == secret && !isMarkup && slices.Contains([]string{line1, city, state, postal, country, tel, email}, found[len(found)-1].kind):
+		// The cardholder's address is no secret.
+		first = found[len(found)-1]
 	case has(found, secret) && has(found, fullName) && !has(found, given, family) && first.isVague:
 		first = mention{term: term{kind: secret}}
 	case has(found, line1) && has(found, house) && !isMarkup, has(found, line1) && first.kind == line2 && found[0].kind == line1 && !found[0].isVague && !isMarkup:
@@ -206,11 +218,15 @@ func (form *Form) shareLabels() {
 		}
 		if kinds = slices.Compact(kinds); len(kinds) == end-i+1 {
 			kinds = kinds[1:]
+		} else if len(kinds) > 1 && len(kinds) == end-i-1 && form.Fields[end-1].isShort() {
+			kinds = append(kinds, kinds[len(kinds)-1])
 		}
+		// Only an address, a name or a date goes on below its label's line.
+		wraps := has(inLabel(lead.Caption), line1, line2, fullName, birthday, tel, telArea)
 		for n, f := range form.Fields[i:end] {
 			if len(kinds) == end-i {
 				f.scores[kinds[n]] += byLabel + 0.1
-			} else if n > 0 && (f.Name == "" || f.isShort() || f.datePart() != "") {
+			} else if n > 0 && (f.Name == "" || f.isShort() || f.datePart() != "") && (wraps || f.Overlaps(form.Fields[i+n-1].Element, 1)) {
 				f.weighLabel(lead.Caption, map[bool]float64{true: byKey - 0.3, false: byID}[f.Overlaps(lead.Element, 1)]+0.01)
 			}
 		}
@@ -240,6 +256,8 @@ func (f *Field) suits(kind string) bool {
 		return is(sex, title, country)
 	case f.choices != nil:
 		return !is(fullName, given, middle, family, email, line1, line2, line3, username, "url", number, house) && (kind != tel || f.hasNumbers())
+	case f.Type == "tel" || f.Type == "number":
+		return !is(email, fullName, given, family, city, line1, company)
 	case f.Type == "textarea" || f.Type == "editor":
 		return is(line1, line2) || f.scores[kind] >= byLabel+minScore
 	case f.Type == "date" || f.Type == "month" || f.Type == "time" || f.Type == "datetime-local" || f.Type == "week":

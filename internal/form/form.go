@@ -57,8 +57,7 @@ type Form struct {
 	Origin   string
 	language string
 	hasFocus bool
-	// cells are the document's fields and the texts near them, and byElement finds them.
-	layout *layout
+	layout   *layout
 }
 
 func isFillable(e *page.Element) bool {
@@ -256,8 +255,12 @@ func (f *Field) room() int {
 	if f.choices != nil {
 		return 0
 	}
-	if f.facts.MaxLength > 0 && (f.facts.MaxLength <= 10 || f.facts.Size == 0) {
+	if f.facts.MaxLength > 0 && (f.facts.MaxLength <= 10 || f.facts.Size <= 1) {
 		return f.facts.MaxLength
+	}
+	// A size of 1 leaves the width to the style sheet.
+	if f.facts.Size == 1 {
+		return 0
 	}
 	return f.facts.Size
 }

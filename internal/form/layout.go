@@ -105,6 +105,11 @@ func (l *layout) stacked(at, direction int) int {
 	if best < 0 || l.cells[best].isInput() {
 		return -1
 	}
+	// A row of fields between the two parts them, even where its cell in this column is empty.
+	upper, lower := l.cells[min(at, best)], l.cells[max(at, best)]
+	if slices.ContainsFunc(l.cells[min(at, best):max(at, best)], func(c cell) bool { return c.isInput() && c.top() >= upper.bottom() && c.bottom() <= lower.top() }) {
+		return -1
+	}
 	return best
 }
 

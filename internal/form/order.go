@@ -180,6 +180,9 @@ func (form *Form) orderPhones() {
 		isFull := len(run) >= 3 && last.room() == 4 && !run[0].hasCallingCodes()
 		return isOpen && isOwn && !isFull && len(run) < 5
 	}, func(_ int, run []*Field) {
+		if len(run) == 1 && run[0].Kind == tel && run[0].isShort() && run[0].lead != nil {
+			run[0].Kind = telExtension
+		}
 		for _, f := range run {
 			f.Kind, f.parts = cmp.Or(f.Kind, tel), run
 		}
@@ -190,7 +193,7 @@ func (form *Form) orderPhones() {
 func (form *Form) orderSplits() {
 	form.runs(ofKind(postal, email), func(run []*Field, next *Field) bool {
 		if run[0].Kind == email {
-			return len(run) == 1 && strings.Contains(next.gap, "@")
+			return len(run) == 1 && strings.TrimSpace(next.gap) == "@" && next.Name == ""
 		}
 		return len(run) == 1 && (next.Kind == postal || next.Kind == "" && next.lead == run[0]) && next.isShort() && (run[0].isShort() || next.room() == 4) && next.Overlaps(run[0].Element, 1)
 	}, func(_ int, run []*Field) {

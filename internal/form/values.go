@@ -53,7 +53,7 @@ func (form *Form) spellings(f *Field, p *profile.Profile) []string {
 	case "bday-year":
 		return []string{value, value[max(0, len(value)-2):]}
 	case middle:
-		if initial := initials(value); strings.Contains(compact(f.Caption), "initial") && !strings.Contains(compact(f.Caption), "name") || compact(f.Caption) == "mi" {
+		if initial := initials(value); strings.Contains(compact(f.Caption), "initial") && !strings.Contains(compact(f.Caption), "name") || compact(f.Caption) == "mi" || f.room() > 0 && f.room() <= 2 {
 			return []string{initial[:len(initial)-1], string([]rune(value)[:1])}
 		}
 		return []string{value, string([]rune(value)[:1])}
@@ -67,6 +67,9 @@ func (form *Form) spellings(f *Field, p *profile.Profile) []string {
 		place := strings.Join(strings.Fields(p.Get(city)+" "+p.Get(state)+" "+p.Get(postal)), " ")
 		return []string{strings.TrimSpace(p.Get("street-address") + "\n" + place + "\n" + p.Get("country-name"))}
 	case state:
+		if names := stateNames(p.Region(), value); f.isShort() && names != nil {
+			return names
+		}
 		return append([]string{value}, stateNames(p.Region(), value)...)
 	case country:
 		if code := p.Region(); code != "" {
