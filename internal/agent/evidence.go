@@ -90,12 +90,8 @@ func (r *run) evidence(ctx context.Context) error {
 	if r.last.PageError != "" {
 		return fmt.Errorf("the page says: %s", r.last.PageError)
 	}
-	if e := r.last.Element; isSend && e != nil && e.Is(protocol.Submits) {
-		for _, field := range r.Session.Latest().Elements {
-			if now := r.Session.Latest().ByRef(e.Ref); now != nil && field.Is(protocol.Invalid) && field.Within("form") == now.Within("form") {
-				return fmt.Errorf("the form was not sent: the page does not accept %s", field.Brief())
-			}
-		}
+	if field := r.refusedField(); field != nil {
+		return notSent(field)
 	}
 	return r.readBack(ctx)
 }

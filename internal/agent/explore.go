@@ -113,7 +113,37 @@ func (r *run) detour(ctx context.Context, decision plan.Decision) (plan.Decision
 	if len(moves) == 0 {
 		return decision, err
 	}
-	return plan.Decision{Proposals: moves, Sure: true}, err
+	return plan.Decision{Proposals: moves, Sure: true, IsDetour: true}, err
+}
+
+// excursion is where the planner left the user's page to look for a goal.
+type excursion struct{ goal, from string }
+
+// keepTrack notes where a search began, and returns the tab there when it has found nothing.
+func (r *run) keepTrack(ctx context.Context, search *excursion, decision plan.Decision) (plan.Decision, error) {
+	here := r.Session.Latest().URL
+	// Once a form has been touched, its page is where the user wants to be.
+	isFilling := r.last.Element != nil && (r.last.Element.IsField() || r.last.Element.IsToggle()) && !guard.IsSearchBox(r.last.Element)
+	if search.goal != r.plan.Goal() || isFilling {
+		*search = excursion{goal: r.plan.Goal()}
+	}
+	if decision.IsDetour && search.from == "" {
+		search.from = here
+	}
+	if decision.Found() || search.from == "" || search.from == here {
+		return decision, nil
+	}
+	from := search.from
+	search.from = ""
+	if err := r.do(ctx, step.Step{Action: step.Open, Value: from}, byPlanner); err != nil {
+		return decision, err
+	}
+	index, err := r.Session.See(ctx)
+	if err != nil {
+		return decision, err
+	}
+	decision, err = r.plan.Peek(ctx, index)
+	return plan.Decision{Proposals: decision.Proposals}, err
 }
 
 // ranked is the planner's best steps, with the moves that may bring the goal into view.

@@ -46,16 +46,20 @@ func (r *run) follow(ctx context.Context) (answer string, err error) {
 	if r.Model != nil && (doubt != "" || r.EveryStep) && !r.plan.Done() {
 		return r.leaveToModel(ctx)
 	}
+	var search excursion
 	for !r.plan.Done() {
-		if answer, err = r.nextGoal(ctx); err != nil {
+		if answer, err = r.nextGoal(ctx, &search); err != nil {
 			return "", err
 		}
 	}
 	return answer, r.evidence(ctx)
 }
 
-func (r *run) nextGoal(ctx context.Context) (answer string, err error) {
+func (r *run) nextGoal(ctx context.Context, search *excursion) (answer string, err error) {
 	decision, err := r.decide(ctx)
+	if err == nil && !decision.Met {
+		decision, err = r.keepTrack(ctx, search, decision)
+	}
 	switch {
 	case err != nil:
 		return "", err
@@ -131,6 +135,9 @@ func (r *run) take(ctx context.Context, proposal plan.Proposal, decider string) 
 	if proposal.OrType && page.IsObstacle(err, protocol.NotFound) {
 		proposal.Step.Action = step.Type
 		err = r.do(ctx, proposal.Step, decider)
+	}
+	if err == nil && decider == byPlanner {
+		err = r.supplyMissing(ctx, proposal.Step)
 	}
 	if err != nil {
 		return err

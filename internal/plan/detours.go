@@ -18,6 +18,8 @@ const (
 	// maxGuesses bounds the links that one goal follows on a hunch, and maxHunches the names embedded to choose them.
 	maxGuesses = 4
 	maxHunches = 60
+	// minHunch is the score of a name that is about as near to the goal as "Account" is to "my orders".
+	minHunch = 1.5
 )
 
 // detours lists the harmless moves that leave the page to look for the goal: the site's search, the list's next page, a likely section.
@@ -182,8 +184,6 @@ func (s *situation) hunches() (moves []Proposal) {
 	slices.SortStableFunc(moves, func(a, b Proposal) int { return cmp.Compare(b.Features.score(), a.Features.score()) })
 	return moves[:min(len(moves), maxProposals)]
 }
-
-const minHunch = 1.0
 
 func (s *situation) isNamePart(word words.Word) bool {
 	for i, m := range s.marks {

@@ -46,6 +46,8 @@ type Decision struct {
 	Tied bool
 	// Met is set when the goal needs no step.
 	Met bool
+	// IsDetour is set when the steps only look for the goal elsewhere.
+	IsDetour bool
 	// Others are the steps for the form's other fields, which may be taken in any order.
 	Others []Proposal
 	// rivals are the first steps of the readings that lost, and instead the goals that a met one turned out to be.

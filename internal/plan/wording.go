@@ -178,13 +178,6 @@ func (w *wording) wordsOf(token int) []words.Word {
 	return w.words[w.marks[token].from:w.marks[token].to]
 }
 
-func (w *wording) verb() []words.Word {
-	if w.body == 0 {
-		return nil
-	}
-	return w.words[:w.marks[w.body-1].to]
-}
-
 // covers reports whether all that matters of a token is matched. matches has an entry for each of the goal's words.
 func (w *wording) covers(matches []float64, token int) bool {
 	m, matched := w.marks[token], false
