@@ -348,6 +348,62 @@ export interface Locale {
   dayFirst: boolean;
   months: string[];
 }
+export const MethodPlaybooks = "playbook.list";
+export const MethodPlaybookText = "playbook.text";
+export const MethodSavePlaybook = "playbook.save";
+export const MethodDeletePlaybook = "playbook.delete";
+
+export interface PlaybookEntry {
+  name: string;
+  description: string;
+  inputs: PlaybookInput[];
+  steps: number;
+  problem?: string;
+}
+
+export interface PlaybookInput {
+  name: string;
+  default?: string;
+  secret?: boolean;
+}
+
+export interface SavePlaybook {
+  file?: string;
+  replaces?: string;
+  trace?: number;
+  name?: string;
+}
+
+export interface PlaybookJob {
+  name: string;
+  record?: boolean;
+  set?: string[];
+  csv?: string;
+  retry?: string;
+}
+
+export type RowStatus = string;
+export const RowDone = "done";
+export const RowSkipped = "skipped";
+export const RowFailed = "failed";
+export const RowUnsure = "unsure";
+export const RowNotRun = "not_run";
+
+export interface RowResult {
+  row: number;
+  status: RowStatus;
+  answer: string;
+}
+
+export interface Gesture {
+  kind: string;
+  at: number;
+  node: number;
+  value: string;
+  checked?: boolean;
+  scan?: Scan;
+  document: string;
+}
 
 export interface Relayed {
   channel: string;
@@ -368,6 +424,7 @@ export interface Run {
   chat: string;
   incognito: boolean;
   nanoWindow: number;
+  playbook?: PlaybookJob;
 }
 
 export type Status = string;
@@ -382,6 +439,9 @@ export interface Outcome {
   steps: number;
   model_calls: number;
   trace?: number;
+  refused?: boolean;
+  savable?: boolean;
+  results?: string;
 }
 
 export interface Event {
@@ -389,6 +449,8 @@ export interface Event {
   thinking?: string;
   context?: Usage;
   download?: Download;
+  row?: RowResult;
+  hint?: string;
 }
 
 export type StepState = string;

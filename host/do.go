@@ -12,36 +12,64 @@ import (
 
 	"errand/internal/agent"
 	"errand/internal/model"
+	"errand/internal/playbook"
 	"errand/internal/protocol"
 )
 
+// taskFlags are the flags of a command that runs tasks, and the agent that they describe.
+type taskFlags struct {
+	where     place
+	modelName string
+	runner    agent.Agent
+}
+
+func (f *taskFlags) add(command *cobra.Command) {
+	f.runner = agent.Agent{Report: printStep, MaxSteps: agent.DefaultMaxSteps}
+	f.where.addFlags(command)
+	command.Flags().DurationVar(&f.runner.MaxTime, "max-time", agent.DefaultMaxTime, "give up after this long, not counting waits for you")
+	command.Flags().StringVar(&f.modelName, "model", "", "none, or the /v1 address of a model server on this machine (default: the panel's server, else none)")
+}
+
+func (f *taskFlags) equip(ctx context.Context) (release func(), err error) {
+	if f.runner.Playbooks, err = playbook.Saved(); err != nil {
+		return nil, err
+	}
+	release, err = equip(ctx, &f.runner, &f.where, f.modelName)
+	f.runner.Private = f.where.incognito
+	return release, err
+}
+
 func doCommand(out *output) *cobra.Command {
-	var where place
-	var modelName string
-	runner := agent.Agent{Report: printStep, Conversation: &agent.Conversation{}}
+	var f taskFlags
 	command := &cobra.Command{
 		Use: "do TASK", Short: "Run a task or a direct command; with -, a conversation of one a line", Args: cobra.MinimumNArgs(1),
 		Example: `  errand do "search for blue kettles, open the second result and add it to the basket" --url examples/shop/index.html`,
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx, task := command.Context(), strings.Join(args, " ")
-			release, err := equip(ctx, &runner, &where, modelName)
+			release, err := f.equip(ctx)
 			if err != nil {
-				return printOutcome(out, protocol.Outcome{Status: protocol.StatusFailed, Answer: agent.Sentence(err)})
+				return printEnding(out, protocol.Outcome{}, err)
 			}
 			defer release()
-			runner.Private = where.incognito
+			f.runner.Conversation = &agent.Conversation{}
 			if task == "-" {
-				return converse(ctx, out, &runner, &where)
+				return converse(ctx, out, &f.runner, &f.where)
 			}
-			return printOutcome(out, runner.Run(ctx, task))
+			return printOutcome(out, f.runner.Run(ctx, task))
 		},
 	}
-	where.addFlags(command)
-	command.Flags().IntVar(&runner.MaxSteps, "max-steps", agent.DefaultMaxSteps, "give up after this many steps")
-	command.Flags().DurationVar(&runner.MaxTime, "max-time", agent.DefaultMaxTime, "give up after this long, not counting waits for you")
-	command.Flags().StringVar(&modelName, "model", "", "none, or the /v1 address of a model server on this machine (default: the panel's server, else none)")
-	command.Flags().BoolVar(&runner.EveryStep, "every-step", false, "send every step to the model")
+	f.add(command)
+	command.Flags().IntVar(&f.runner.MaxSteps, "max-steps", agent.DefaultMaxSteps, "give up after this many steps")
+	command.Flags().BoolVar(&f.runner.EveryStep, "every-step", false, "send every step to the model")
 	return command
+}
+
+// printEnding prints an error as the outcome of a task that failed.
+func printEnding(out *output, outcome protocol.Outcome, err error) error {
+	if err != nil {
+		outcome.Status, outcome.Answer = protocol.StatusFailed, agent.Sentence(err)
+	}
+	return printOutcome(out, outcome)
 }
 
 // printOutcome returns errReported for a task that is not done.
@@ -115,5 +143,7 @@ func printStep(event protocol.Event) {
 		say("%d. %s [%s]", step.Number, step.Text, step.Decider)
 	} else if step != nil && step.Note != "" {
 		say("   %s", step.Note)
+	} else if event.Hint != "" {
+		say("%s", event.Hint)
 	}
 }

@@ -5,6 +5,7 @@ import { forgetLabels } from "./labels.ts";
 import { locale } from "./locale.ts";
 import { Blocked, closedRoots, elementOf, listening } from "./nodes.ts";
 import { aim, arm, centre, landing, throughFrame } from "./pointer.ts";
+import { nextGesture, startRecording, stopRecording } from "./record.ts";
 import { scan, suspects } from "./scan.ts";
 import { frameIndex, framePath, insert, key, mouse } from "./synthetic.ts";
 import { tables } from "./tables.ts";
@@ -13,7 +14,7 @@ import { change, disturb, quiet } from "./watch.ts";
 
 const methods = {
   scan, change, quiet, aim, arm, landing, throughFrame, centre, read, focus, selectAll, assign, choose, range, selectText,
-  findFileInput, addFilePart, scroll, reveal, highlight, tables, locale, mouse, key, insert, frameIndex,
+  findFileInput, addFilePart, scroll, reveal, highlight, tables, locale, mouse, key, insert, frameIndex, startRecording, nextGesture, stopRecording,
 };
 
 /** Answers in JSON text, which crosses to the host several times faster than an object. */

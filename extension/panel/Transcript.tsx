@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
-import type { StepReport } from "../protocol.ts";
+import type { RowResult, StepReport } from "../protocol.ts";
 import { DownloadBar, Message } from "./parts.tsx";
+import { offerFile } from "./files.ts";
 import { QuestionView } from "./Question.tsx";
+import { SaveRun } from "./SaveRun.tsx";
 import type { Turn } from "./tasks.ts";
 import { TraceView } from "./Trace.tsx";
 
@@ -19,16 +21,20 @@ function Step({ step }: { step: StepReport }): JSX.Element {
 }
 
 export function TurnView({ turn }: { turn: Turn }): JSX.Element {
-  const { question, outcome } = turn;
+  const { question, outcome, rows } = turn;
   return (
     <article class="turn" data-status={outcome?.status ?? "running"}>
       <p class="request">{turn.text}</p>
       {turn.answered.map((line: string, index: number): JSX.Element => <small key={index} class="answered">{line}</small>)}
+      {rows?.problems.map(({ row, status, answer }: RowResult): JSX.Element => <small key={row} class="row-problem">Row {row}, {status}: {answer}</small>)}
+      {rows && !outcome && <small>Row {rows.count + 1}</small>}
       {turn.steps.length > 0 && <ol>{turn.steps.map((step: StepReport): JSX.Element => <Step key={step.number} step={step} />)}</ol>}
       {turn.download && <DownloadBar download={turn.download} />}
       {turn.thinking && <p class="thinking" aria-hidden="true">{turn.thinking}</p>}
       {question && <QuestionView key={question.text} question={question} />}
       {outcome && <p class={`outcome ${outcome.status}`}><strong>{verdicts[outcome.status]}.</strong> <Message text={outcome.answer} /></p>}
+      {outcome?.results && <button class="results" onClick={(): void => { offerFile("results.csv", outcome.results ?? ""); }}>Download the results</button>}
+      {outcome?.savable && outcome.trace && <SaveRun trace={outcome.trace} />}
       {outcome?.trace && <TraceView id={outcome.trace} />}
     </article>
   );

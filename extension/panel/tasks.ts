@@ -16,14 +16,17 @@ export interface Turn {
   answered: string[];
   download?: protocol.Download;
   question?: Asked;
-  outcome?: Pick<protocol.Outcome, "status" | "answer" | "trace">;
+  /** A batch's count of finished rows, and those of them that went wrong. */
+  rows?: { count: number; problems: protocol.RowResult[] };
+  outcome?: Omit<protocol.Outcome, "steps" | "model_calls">;
 }
 
 export interface Tasks {
   turns: Turn[];
   usage?: protocol.Usage;
   running: boolean;
-  run: (text: string) => Promise<void>;
+  /** With a playbook, the text is only a title. */
+  run: (text: string, playbook?: protocol.PlaybookJob) => Promise<void>;
   stop: () => void;
   newChat: () => void;
 }
@@ -33,13 +36,21 @@ const nanoPatience: number = 150;
 /** Safely below Nano's window, and used until Nano has said its own. */
 const usualWindow: number = 4096;
 
+/** The results file has the rest. */
+const maxProblems: number = 20;
+
 function nanoWindow(isAvailable: boolean): Promise<number> {
   const late = new Promise((resolve: (tokens: number) => void): void => { setTimeout(resolve, nanoPatience, isAvailable ? usualWindow : 0); });
   return Promise.race([contextWindow(), late]);
 }
 
-function withEvent(turn: Turn, { step, thinking, download }: protocol.Event): Partial<Turn> {
-  if (step) return { steps: [...turn.steps.filter(({ number }: protocol.StepReport): boolean => number !== step.number), step], thinking: "", download: undefined };
+function withEvent(turn: Turn, { step, thinking, download, row }: protocol.Event): Partial<Turn> {
+  if (row) {
+    const problems = turn.rows?.problems ?? [];
+    const isShown = (row.status === protocol.RowFailed || row.status === protocol.RowUnsure) && problems.length < maxProblems;
+    return { steps: [], rows: { count: row.row, problems: isShown ? [...problems, row] : problems } };
+  }
+  if (step) return { steps: [...turn.steps.filter(({ number }: protocol.StepReport): boolean => number < step.number), step], thinking: "", download: undefined };
   if (thinking) return { thinking: (turn.thinking + thinking).slice(-240) };
   return { download, thinking: "" };
 }
@@ -58,7 +69,7 @@ export function useTasks(mayHaveNano: boolean): Tasks {
     setUsage(undefined);
   }
 
-  async function run(text: string): Promise<void> {
+  async function run(text: string, playbook?: protocol.PlaybookJob): Promise<void> {
     const id = crypto.randomUUID();
     const { signal } = (stopper.current = new AbortController());
     const update = (change: (turn: Turn) => Partial<Turn>): void => {
@@ -83,7 +94,7 @@ export function useTasks(mayHaveNano: boolean): Tasks {
     let outcome: Turn["outcome"];
     try {
       const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-      const request: protocol.Run = { task: id, tabId: tab?.id ?? -1, text, chat, incognito: tab?.incognito ?? false, nanoWindow: await nanoWindow(mayHaveNano) };
+      const request: protocol.Run = { task: id, tabId: tab?.id ?? -1, text, playbook, chat, incognito: tab?.incognito ?? false, nanoWindow: await nanoWindow(mayHaveNano) };
       outcome = await call<protocol.Outcome>(protocol.MethodRun, request, { signal, onProgress });
     } catch (error) {
       const stopped = error instanceof Failure && error.code === protocol.CodeCancelled;

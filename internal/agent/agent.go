@@ -14,6 +14,7 @@ import (
 	"errand/internal/guard"
 	"errand/internal/model"
 	"errand/internal/plan"
+	"errand/internal/playbook"
 	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/tool"
@@ -33,9 +34,10 @@ const (
 
 // What decided a step, where it was not a model.
 const (
-	byCommand = "command"
-	byPlanner = "planner"
-	byUser    = "you"
+	byCommand  = "command"
+	byPlanner  = "planner"
+	byUser     = "you"
+	byPlaybook = "playbook"
 )
 
 // Agent runs tasks in a session.
@@ -57,6 +59,8 @@ type Agent struct {
 	Conversation *Conversation
 	// Private keeps the run out of the store.
 	Private bool
+	// Playbooks holds those that are offered for a task that matches. It may be empty.
+	Playbooks playbook.Folder
 }
 
 // run is one task.
@@ -82,6 +86,10 @@ type run struct {
 	// askedForTheAct is set when the last goal was a click as such, and hasWritten once any value was read back.
 	askedForTheAct, hasWritten bool
 	chooser                    *chooser
+	// done are the steps that a playbook made of this task would repeat.
+	done []deed
+	// replay is set while the task follows a playbook.
+	replay *Replay
 }
 
 // needsUser ends a task that cannot go on without the user.
@@ -92,8 +100,13 @@ func (n needsUser) Error() string { return string(n) }
 // Run carries out a request. Every ending, errors included, is an Outcome.
 func (a *Agent) Run(ctx context.Context, request string) protocol.Outcome {
 	r := a.newRun(request)
+	return r.carryOut(ctx, r.start)
+}
+
+// carryOut does a task's work within its time, and keeps what came of it.
+func (r *run) carryOut(ctx context.Context, work func(context.Context) (string, error)) protocol.Outcome {
 	timed, stopClock := r.startClock(ctx)
-	answer, err := r.start(timed)
+	answer, err := work(timed)
 	if overtime := stopClock(); err != nil && overtime != nil {
 		err = overtime
 	}
@@ -109,10 +122,10 @@ func (a *Agent) Run(ctx context.Context, request string) protocol.Outcome {
 	default:
 		r.outcome.Status, answer = protocol.StatusFailed, Sentence(err)
 	}
-	r.outcome.Answer = a.Session.Guard.Secrets.Hide(answer)
+	r.outcome.Answer, r.outcome.Refused = r.Session.Guard.Secrets.Hide(answer), isRefusal
 	r.visit()
 	r.chat.close(r)
-	r.saveTrace(ctx)
+	r.keep(ctx)
 	return r.outcome
 }
 
@@ -144,6 +157,9 @@ func (r *run) start(ctx context.Context) (answer string, err error) {
 	if answer, handled, err := r.direct(ctx); handled {
 		return answer, err
 	}
+	if answer, taken, err := r.offerPlaybook(ctx); taken {
+		return answer, err
+	}
 	return r.follow(ctx)
 }
 
@@ -160,7 +176,7 @@ func (r *run) understand() {
 
 // do carries out a step and reports it.
 func (r *run) do(ctx context.Context, s step.Step, decider string) error {
-	if r.outcome.Steps >= cmp.Or(r.MaxSteps, DefaultMaxSteps) {
+	if r.outcome.Steps >= cmp.Or(r.MaxSteps, DefaultMaxSteps)+r.replay.length() {
 		return errStepLimit
 	}
 	report := protocol.StepReport{Number: r.outcome.Steps + 1, Decider: decider, State: protocol.StepRunning}
@@ -168,7 +184,14 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 	r.visit()
 	// An address in the user's own request is theirs, whoever found it there.
 	byUser := decider == byCommand || decider == byUser || (decider == byPlanner && s.Action == step.Open)
+	before := r.Session.Latest()
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
 	result, err := r.Session.Do(ctx, s, tool.Options{ByUser: byUser, Settle: true, OnStart: func(description string) {
+		if err := r.replay.announce(s, r.Session.Latest()); err != nil {
+			abort(err)
+			return
+		}
 		started, report.Text = true, description
 		r.Report(protocol.Event{Step: new(report)})
 	}})
@@ -176,7 +199,7 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 		result.Text, err = keepImage(result.Image, s.Value)
 	}
 	if !started {
-		return err
+		return cmp.Or(context.Cause(ctx), err)
 	}
 	r.outcome.Steps++
 	r.visit()
@@ -188,6 +211,7 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 	} else {
 		r.record(s, result)
 		r.chat.noteFilled(s, result)
+		r.done = append(r.done, deed{s, result.Element, before.ByRef(s.Onto.Ref), before.URL})
 	}
 	r.ledger = append(r.ledger, line)
 	r.Report(protocol.Event{Step: &report})

@@ -14,6 +14,8 @@ type Run struct {
 	Incognito bool `json:"incognito"`
 	// NanoWindow is Gemini Nano's context window in tokens, or 0 where it is not ready.
 	NanoWindow int `json:"nanoWindow"`
+	// Playbook is set where Text is only the task's title.
+	Playbook *PlaybookJob `json:"playbook,omitempty"`
 }
 
 // Status says how a task ended.
@@ -35,6 +37,12 @@ type Outcome struct {
 	ModelCalls int    `json:"model_calls"`
 	// Trace is the number of the run's stored trace, or 0.
 	Trace int64 `json:"trace,omitempty"`
+	// Refused is set when the task ended for want of an approval.
+	Refused bool `json:"refused,omitempty"`
+	// Savable is set when that trace can be saved as a playbook.
+	Savable bool `json:"savable,omitempty"`
+	// Results is a batch's results as CSV, for the panel.
+	Results string `json:"results,omitempty"`
 }
 
 // Event is one piece of a task's progress. One field is set.
@@ -43,6 +51,9 @@ type Event struct {
 	Thinking string      `json:"thinking,omitempty"`
 	Context  *Usage      `json:"context,omitempty"`
 	Download *Download   `json:"download,omitempty"`
+	Row      *RowResult  `json:"row,omitempty"`
+	// Hint is advice that needs no answer.
+	Hint string `json:"hint,omitempty"`
 }
 
 // StepState is how far a step has come.

@@ -8,6 +8,7 @@ import (
 	"errand/internal/embed"
 	"errand/internal/guard"
 	"errand/internal/model"
+	"errand/internal/playbook"
 	"errand/internal/protocol"
 	"errand/internal/tool"
 )
@@ -63,6 +64,12 @@ func (h *host) run(ctx context.Context, request protocol.Run, progress func(any)
 		runner.Model = func(context.Context) (model.Model, error) {
 			return &model.Nano{Conn: h.conn, Task: request.Task, Tokens: request.NanoWindow}, nil
 		}
+	}
+	if runner.Playbooks, err = playbook.Saved(); err != nil {
+		return protocol.Outcome{}, err
+	}
+	if request.Playbook != nil {
+		return runPlaybook(ctx, &runner, *request.Playbook)
 	}
 	return runner.Run(ctx, request.Text), nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"errand/internal/guard"
+	"errand/internal/playbook"
 	"errand/internal/protocol"
 	"errand/internal/store"
 	"errand/internal/words"
@@ -71,6 +72,13 @@ func (r *Recorder) Visit(address string) {
 	if site := guard.SiteOf(address); site != "" && !slices.Contains(r.trace.Sites, site) {
 		r.trace.Sites = append(r.trace.Sites, site)
 	}
+}
+
+// Keep adds the task's steps, as a playbook would repeat them.
+func (r *Recorder) Keep(take *playbook.Take) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.trace.Take = take
 }
 
 // Redact rewrites all text recorded so far. Some values only prove secret late, when they are typed into a password field.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"errand/internal/playbook"
 	"errand/internal/protocol"
 	"errand/internal/store"
 )
@@ -30,6 +31,8 @@ type Trace struct {
 	Sites   []string         `json:"sites"`
 	Outcome protocol.Outcome `json:"outcome"`
 	Entries []Entry          `json:"entries,omitempty"`
+	// Take is what a successful task did, in the form that a playbook is made from.
+	Take *playbook.Take `json:"take,omitempty"`
 }
 
 // Entry is a step, or else an exchange with a model.
@@ -57,6 +60,7 @@ func List(ctx context.Context, s *store.Store) ([]Trace, error) {
 	traces := make([]Trace, len(stored))
 	for i := 0; i < len(stored) && err == nil; i++ {
 		traces[i], err = decode(stored[i])
+		traces[i].Take = nil
 	}
 	return traces, err
 }
@@ -76,6 +80,20 @@ func Load(ctx context.Context, s *store.Store, id int64) (Trace, error) {
 		return Trace{}, err
 	}
 	return decode(stored)
+}
+
+// Draft writes the playbook that repeats a traced task.
+func Draft(ctx context.Context, s *store.Store, id int64, name string) ([]byte, error) {
+	loaded, err := Load(ctx, s, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case loaded.Outcome.Status != protocol.StatusDone:
+		return nil, fmt.Errorf("the task of trace %d was not done, so it cannot be saved. `errand trace` lists the others", loaded.ID)
+	case loaded.Take == nil:
+		return nil, fmt.Errorf("trace %d has no steps to save: its task only read the page, or was a playbook's replay", loaded.ID)
+	}
+	return playbook.Draft(name, loaded.Request, *loaded.Take)
 }
 
 func decode(stored store.Trace) (trace Trace, err error) {
