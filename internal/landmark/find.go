@@ -17,9 +17,9 @@ import (
 
 const (
 	// A new name must be this like the old one: alone, where the element is again the only one of its type, and with its markup.
-	alikeAlone, alikeIfOnly, alikeWithClue = 0.62, 0.35, 0.2
+	alikeAlone, alikeIfOnly, alikeWithClue = 0.62, 0.35, 0.28
 	// pressCaution is added where the element is pressed, which cannot be taken back.
-	pressCaution = 0.15
+	pressCaution = 0.12
 	// margin is how far the best reading must be ahead of the next.
 	margin = 0.1
 	// maxCompared bounds the names that are embedded.
