@@ -200,6 +200,21 @@ func TestAnInputNamesOnlyItsOwnRow(t *testing.T) {
 	holds(t, tab, `log.join() === "1"`)
 }
 
+func TestAFillIsSavedAndReplayedBehindTheGuards(t *testing.T) {
+	u := newUser(t)
+	tab, cdp := plainChrome(t)
+	site := one(`<form><label>Email <input id=email type=email></label><label>Ticket number <input id=order></label></form>`).serve(t)
+	check(t, tab.Open(site))
+	u.run(t, "profile", "import", u.write(t, "me.json", `{"email": "ada@example.org"}`))
+	ended(t, u.do(t, "fill the form but ticket number is A-1042", cdp), protocol.StatusDone)
+	u.playbook(t, "save", "order")
+	check(t, tab.Open(site))
+	ended(t, u.replay(t, "order", cdp), protocol.StatusNeedsUser, "Let Errand work on")
+	holds(t, tab, `email.value === ""`)
+	ended(t, u.replay(t, "order", cdp, "--yes", "--set", "ticket_number=B-7"), protocol.StatusDone)
+	holds(t, tab, `email.value === "ada@example.org" && order.value === "B-7"`)
+}
+
 func TestABatchNeverRepeatsASubmittedRow(t *testing.T) {
 	u, site := newUser(t), serveClaims(t)
 	tab, cdp := plainChrome(t)

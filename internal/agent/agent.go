@@ -179,6 +179,10 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 	if r.outcome.Steps >= cmp.Or(r.MaxSteps, DefaultMaxSteps)+r.replay.length() {
 		return errStepLimit
 	}
+	if r.replay != nil && decider == byCommand {
+		// A playbook is not its own approval, whichever code carries out its step.
+		decider = byPlaybook
+	}
 	report := protocol.StepReport{Number: r.outcome.Steps + 1, Decider: decider, State: protocol.StepRunning}
 	started := false
 	r.visit()

@@ -38,6 +38,9 @@ func (r *run) perform(ctx context.Context, c playbook.Cue, number int) error {
 	switch {
 	case c.Action == step.Open:
 		return r.open(ctx, c.Value)
+	case c.Action == step.FillForm:
+		_, err := r.fillPages(ctx, c.Command)
+		return err
 	case c.Action == step.Select && c.Value == "":
 		// An empty cell leaves the choice as it is.
 		return nil

@@ -3,10 +3,10 @@ package agent
 import (
 	"cmp"
 	"context"
-	"log/slog"
 
 	"errand/internal/page"
 	"errand/internal/playbook"
+	"errand/internal/profile"
 	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/tool"
@@ -27,7 +27,11 @@ func (r *run) keep(ctx context.Context) {
 		return
 	}
 	take := &playbook.Take{}
-	for _, d := range r.done {
+	for i, d := range r.done {
+		// A fill is done again with the answers that it asked for.
+		if d.Action == step.FillForm && i+1 < len(r.done) && r.done[i+1].Action == step.FillForm {
+			continue
+		}
 		if tool.Named(d.Action).Reads && d.Action != step.Expect || d.Action == step.Scroll && d.e == nil && d.Value == "" {
 			continue
 		}
@@ -36,14 +40,13 @@ func (r *run) keep(ctx context.Context) {
 		}
 		take.Add(&r.Session.Guard.Secrets, cmp.Or(d.at, r.Session.Latest().URL), d.Step, d.e, d.onto)
 	}
-	hide, err := take.ReferToProfile(context.WithoutCancel(ctx))
-	if err != nil {
-		slog.Warn("the task's trace was not stored", "cause", err)
-		return
+	ctx = context.WithoutCancel(ctx)
+	if take.HasValues() {
+		// Secrets go first, since part of one may be a value of the profile.
+		r.recorder.Redact(r.Session.Guard.Secrets.Hide)
+		r.recorder.Redact(profile.Redactor(ctx))
 	}
-	// Secrets go first, since part of one may be a value of the profile.
-	r.recorder.Redact(func(text string) string { return hide(r.Session.Guard.Secrets.Hide(text)) })
-	isSavable := isDone && r.replay == nil && len(take.Deeds) > 0
+	isSavable := isDone && r.replay == nil && len(take.Deeds) > 0 && take.ReferToProfile(ctx) == nil
 	if isSavable {
 		r.recorder.Keep(take)
 	}

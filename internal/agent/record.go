@@ -67,7 +67,7 @@ func (a *Agent) saveRecording(ctx context.Context, name, start string, acts []re
 	for _, act := range acts {
 		take.Add(secrets, start, act.Step, act.Element, nil)
 	}
-	if _, err := take.ReferToProfile(ctx); err != nil {
+	if err := take.ReferToProfile(ctx); err != nil {
 		return nil, err
 	}
 	text, err := playbook.Draft(name, strings.NewReplacer("-", " ", "_", " ").Replace(name), take)

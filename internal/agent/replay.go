@@ -204,8 +204,8 @@ func (r *run) heedPage(ctx context.Context, c playbook.Cue, rest []playbook.Cue)
 	if r.last.PageError != "" {
 		return fmt.Errorf("the page says: %s", r.last.PageError)
 	}
-	if e != nil && e.Is(protocol.Submits) && !r.last.Moved && slices.ContainsFunc(r.Session.Latest().Elements, func(field *page.Element) bool { return field.Is(protocol.Invalid) }) {
-		return r.evidence(ctx)
+	if field := r.refusedField(); field != nil {
+		return notSent(field)
 	}
 	return nil
 }

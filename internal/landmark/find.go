@@ -29,7 +29,7 @@ const (
 // Named returns the elements that still have the landmark's name and row. Only one alone may be acted on.
 func (l Landmark) Named(snapshot *page.Snapshot) []*page.Element {
 	named := slices.DeleteFunc(l.peers(snapshot), func(e *page.Element) bool {
-		return !l.names(e) || l.Name == "" && l.Nth == 0 && !l.Only && !l.hasClue(e) || l.Row != "" && !isIn(l.Row, e)
+		return !l.names(e) || l.Name == "" && l.Nth == 0 && !l.Only && !l.hasClue(e) || !l.isInRow(e)
 	})
 	if l.Nth > 0 {
 		return l.byPlace(named)
@@ -69,7 +69,7 @@ func (l Landmark) hasClue(e *page.Element) bool {
 func (l Landmark) Renamed(ctx context.Context, snapshot *page.Snapshot, embedder *embed.Embedder) (sure *page.Element, nearest []*page.Element, err error) {
 	peers := l.peers(snapshot)
 	// Where its name is still in use, it is the row that has gone.
-	if l.Nth > 0 || l.Name == "" || slices.ContainsFunc(peers, l.names) {
+	if l.Nth > 0 || l.Name == "" || sortOf(l.Role) != "field" && slices.ContainsFunc(peers, l.names) {
 		return nil, slices.DeleteFunc(peers, func(e *page.Element) bool { return !l.names(e) }), nil
 	}
 	present, ofType := map[string]bool{}, 0
@@ -79,7 +79,7 @@ func (l Landmark) Renamed(ctx context.Context, snapshot *page.Snapshot, embedder
 		}
 	}
 	nearest = slices.DeleteFunc(peers, func(e *page.Element) bool {
-		return len(title(e)) > maxRowText || hasAny(l.Others, title(e)) || l.contradicts(l.Name, title(e)) || l.Row != "" && !isIn(l.Row, e)
+		return len(title(e)) > maxRowText || hasAny(l.Others, title(e)) || l.contradicts(l.Name, title(e)) || !l.isInRow(e)
 	})
 	clued := slices.DeleteFunc(slices.Clone(nearest), func(e *page.Element) bool { return !l.hasClue(e) })
 	if len(nearest) > maxCompared {

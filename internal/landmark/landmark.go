@@ -181,10 +181,13 @@ func around(e *page.Element) (texts []string) {
 	return texts
 }
 
-// isIn reports whether a text stands whole in an element's row or section.
-func isIn(text string, e *page.Element) bool {
-	folded := words.Fold(text)
-	return slices.ContainsFunc(around(e), func(other string) bool { return words.Fold(other) == folded })
+// isInRow reports whether the landmark's row, if it has one, is an element's. Only a field's heading may have a synonym.
+func (l Landmark) isInRow(e *page.Element) bool {
+	if l.Row == "" || hasAny(around(e), l.Row) {
+		return true
+	}
+	old, now := content(l.Row), content(sectionOf(e))
+	return l.Row == l.Section && e.IsField() && len(old) > 0 && len(beyond(old, now))+len(beyond(now, old)) == 0
 }
 
 // rowText picks the text that only this twin has. A table's control needs one even while its row is the only row.

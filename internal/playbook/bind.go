@@ -115,6 +115,8 @@ func (p *Playbook) cue(line Line, value func(string) string) Cue {
 		}))
 	}
 	c.Mark, c.OntoMark = bind(&c.Target), bind(&c.Onto)
+	// A line break would begin another field's value.
+	c.Details = expand(c.Details, func(name string) string { return strings.Join(strings.Fields(value(name)), " ") })
 	// In an address, a value is one part of it, unless the address begins with it.
 	isPart := c.Action == step.Open && !strings.HasPrefix(c.Value, "{")
 	c.Value = expand(c.Value, func(name string) string {

@@ -34,8 +34,14 @@ func Draft(name, request string, take Take) ([]byte, error) {
 	if take.Deeds[0].Action != step.Open {
 		d.Start = take.Start
 	}
+	var details []string
 	for _, deed := range take.Deeds {
-		s := step.Step{Action: deed.Action}
+		if deed.IsDetail {
+			details = append(details, literal(deed.Target.Name)+": "+d.value(deed))
+			continue
+		}
+		s := step.Step{Action: deed.Action, Details: strings.Join(details, "\n")}
+		details = nil
 		s.Target, s.Onto = d.target(deed.Target), d.target(deed.Onto)
 		s.Value = d.value(deed)
 		d.Steps = append(d.Steps, Line{Text: s.String()})

@@ -56,10 +56,10 @@ func (l *Line) parse(inputs []string) error {
 	if s.Action == step.Screenshot && s.Value != "" {
 		return errors.New("a playbook cannot choose where a screenshot is written. Leave out the file name")
 	}
-	for i, text := range []string{s.Value, s.Target.Words, s.Onto.Words} {
+	for i, text := range []string{s.Details, s.Value, s.Target.Words, s.Onto.Words} {
 		for _, name := range references(text) {
 			switch isProfile := strings.HasPrefix(name, profileSpace); {
-			case isProfile && (i > 0 || !isEntry(s.Action)):
+			case isProfile && i > 0 && (i > 1 || !isEntry(s.Action)):
 				return fmt.Errorf("{%s} can only be typed or selected. Use an input here", name)
 			case !isProfile && !slices.Contains(inputs, name):
 				return fmt.Errorf("{%[1]s} is not an input. Add it to `inputs`, or write {{%[1]s}} to mean those characters", name)

@@ -31,6 +31,8 @@ type Deed struct {
 	Profile string             `json:"profile,omitempty"`
 	Target  *landmark.Landmark `json:"target,omitempty"`
 	Onto    *landmark.Landmark `json:"onto,omitempty"`
+	// IsDetail marks a value, under its target's name, that was given to the fill which follows.
+	IsDetail bool `json:"detail,omitempty"`
 }
 
 // Add notes a step that was taken on the page at an address. e and onto may be nil.
@@ -43,6 +45,15 @@ func (t *Take) Add(secrets *guard.Secrets, address string, s step.Step, e, onto 
 			return nil
 		}
 		return new(landmark.Of(e, t.entered()).Rewritten(secrets.Hide))
+	}
+	for line := range strings.Lines(s.Details) {
+		if label, value, ok := strings.Cut(strings.TrimSpace(line), ": "); ok {
+			detail := Deed{Action: step.Type, Value: value, Target: &landmark.Landmark{Name: secrets.Hide(label)}, IsDetail: true}
+			if DetectCards(secrets, value); secrets.Hide(value) != value || isSecretName(label) {
+				detail.Value, detail.Secret = "", true
+			}
+			t.Deeds = append(t.Deeds, detail)
+		}
 	}
 	deed := Deed{Action: s.Action, Value: secrets.Hide(s.Value), Target: mark(e), Onto: mark(onto)}
 	switch {
@@ -72,22 +83,24 @@ func (t *Take) entered() (values []string) {
 	return values
 }
 
-// ReferToProfile replaces the entered values that the profile holds with references. hide does the same in any text.
-func (t *Take) ReferToProfile(ctx context.Context) (hide func(string) string, err error) {
-	var pairs []string
-	if len(t.entered()) > 0 {
-		book, err := profile.Open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for i, deed := range t.Deeds {
-			if field, ok := book.Reference(deed.Value); ok && isEntry(deed.Action) {
-				pairs = append(pairs, deed.Value, "{"+profileSpace+field+"}")
-				t.Deeds[i].Value, t.Deeds[i].Profile = "", field
-			}
+// HasValues reports whether anything was typed or selected that is not a secret.
+func (t *Take) HasValues() bool { return len(t.entered()) > 0 }
+
+// ReferToProfile replaces the entered values that the profile holds with references.
+func (t *Take) ReferToProfile(ctx context.Context) error {
+	if !t.HasValues() {
+		return nil
+	}
+	book, err := profile.Open(ctx)
+	if err != nil {
+		return err
+	}
+	for i, deed := range t.Deeds {
+		if field, ok := book.Reference(deed.Value); ok && isEntry(deed.Action) {
+			t.Deeds[i].Value, t.Deeds[i].Profile = "", field
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace, nil
+	return nil
 }
 
 var credential = regexp.MustCompile(`(?i)token|secret|sess|passw|pwd|nonce|csrf|signature|api.?key|^(auth|key|code|sid|sig)$`)
