@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -120,35 +123,29 @@ func (l *lab) newVault(ctx context.Context) (v *vault.Vault, dir string, err err
 	return v, dir, err
 }
 
-// embedded returns an export of a corpus with its vectors, which it makes unless one is kept.
-func (l *lab) embedded(ctx context.Context, c corpus) (*os.File, error) {
-	path := filepath.Join(l.dir, c.name+".jsonl")
-	if *keptVectors != "" {
-		path = filepath.Join(*keptVectors, c.name+".jsonl")
+// fill stores a corpus, with the vectors that were kept for it. It embeds the rest.
+func (l *lab) fill(ctx context.Context, v *vault.Vault, c corpus) error {
+	path := filepath.Join(cmp.Or(*keptVectors, l.dir), c.name+".jsonl")
+	if kept, err := os.ReadFile(path); err == nil {
+		if _, err := v.Import(ctx, bytes.NewReader(kept)); err != nil {
+			return err
+		}
 	}
-	if file, err := os.Open(path); err == nil {
-		return file, nil
+	if _, err := v.PutAll(ctx, c.pages); err != nil {
+		return err
 	}
-	fmt.Printf("embedding %s, %d pages...\n", c.name, len(c.pages))
-	v, _, err := l.newVault(ctx)
-	if err != nil {
-		return nil, err
+	stats, err := v.Stats(ctx)
+	if err != nil || stats.Pending == 0 {
+		return err
 	}
-	defer v.Close()
-	var export strings.Builder
-	if _, err = v.PutAll(ctx, c.pages); err == nil {
-		err = v.Drain(ctx, nil)
+	fmt.Printf("embedding %d chunks of %s...\n", stats.Pending, c.name)
+	// What is done is kept even if the run is interrupted.
+	var export bytes.Buffer
+	drainErr := v.Drain(ctx, nil)
+	if _, err := v.Export(context.WithoutCancel(ctx), &export); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = v.Export(ctx, &export)
-	}
-	if err == nil {
-		err = os.WriteFile(path, []byte(export.String()), 0o600)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return os.Open(path)
+	return errors.Join(drainErr, os.WriteFile(path, export.Bytes(), 0o600))
 }
 
 func benchRanking(ctx context.Context, l *lab) error {
@@ -163,18 +160,14 @@ func benchRanking(ctx context.Context, l *lab) error {
 		if err != nil {
 			return err
 		}
-		byWords, err := l.meanGain(ctx, c, func(v *vault.Vault) (int, error) { return v.PutAll(ctx, c.pages) })
+		byWords, err := l.meanGain(ctx, c, func(v *vault.Vault) error {
+			_, err := v.PutAll(ctx, c.pages)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		joined, err := l.meanGain(ctx, c, func(v *vault.Vault) (int, error) {
-			export, err := l.embedded(ctx, c)
-			if err != nil {
-				return 0, err
-			}
-			defer export.Close()
-			return v.Import(ctx, export)
-		})
+		joined, err := l.meanGain(ctx, c, func(v *vault.Vault) error { return l.fill(ctx, v, c) })
 		if err != nil {
 			return err
 		}
@@ -184,13 +177,13 @@ func benchRanking(ctx context.Context, l *lab) error {
 }
 
 // meanGain is nDCG@10 in a vault that fill has filled.
-func (l *lab) meanGain(ctx context.Context, c corpus, fill func(*vault.Vault) (int, error)) (mean float64, err error) {
+func (l *lab) meanGain(ctx context.Context, c corpus, fill func(*vault.Vault) error) (mean float64, err error) {
 	v, _, err := l.newVault(ctx)
 	if err != nil {
 		return 0, err
 	}
 	defer v.Close()
-	if _, err := fill(v); err != nil {
+	if err := fill(v); err != nil {
 		return 0, err
 	}
 	for _, q := range c.questions {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,7 +26,9 @@ import (
 
 const (
 	// noise is the length of what is added to a copied unit vector. It leaves a cosine of 0.89 to the original.
-	noise         = 0.5
+	noise = 0.5
+	// originalPages are about 5,000 chunks, which embed in a few minutes.
+	originalPages = 1500
 	timedQueries  = 300
 	recallQueries = 30
 	sites         = 500
@@ -96,18 +99,26 @@ func (c *copier) writeUpTo(chunks int, w io.Writer) error {
 }
 
 func (l *lab) newCopier(ctx context.Context, source corpus) (*copier, error) {
-	export, err := l.embedded(ctx, source)
+	v, _, err := l.newVault(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer export.Close()
+	defer v.Close()
+	source.pages = source.pages[:originalPages]
+	if err := l.fill(ctx, v, source); err != nil {
+		return nil, err
+	}
+	export := new(bytes.Buffer)
+	if _, err := v.Export(ctx, export); err != nil {
+		return nil, err
+	}
 	c := &copier{random: rand.New(rand.NewPCG(1, 2))}
 	for decoder := json.NewDecoder(export); decoder.More(); {
 		var page exportedPage
 		if err := decoder.Decode(&page); err != nil {
 			return nil, err
 		}
-		if page.URL != "" {
+		if page.URL != "" && len(c.originals) < originalPages {
 			c.originals = append(c.originals, page)
 		}
 	}

@@ -41,8 +41,8 @@ type engine interface {
 
 // Embedder loads the model on first need. Its zero value is ready, and it is safe for concurrent use.
 type Embedder struct {
-	loading sync.Mutex
-	engine  engine
+	// A second thread speeds a lone query by a quarter, but wastes time when every core has a text of its own.
+	foreground, background lazyEngine
 	// urgent counts the calls that someone waits for. Background work stands back until there is none.
 	urgent atomic.Int32
 
@@ -51,7 +51,14 @@ type Embedder struct {
 }
 
 // Load fetches and loads the model unless that is done. After a failure it can be called again.
-func (e *Embedder) Load(ctx context.Context) error {
+func (e *Embedder) Load(ctx context.Context) error { return e.foreground.load(ctx, 2) }
+
+type lazyEngine struct {
+	loading sync.Mutex
+	engine
+}
+
+func (e *lazyEngine) load(ctx context.Context, threads int) error {
 	e.loading.Lock()
 	defer e.loading.Unlock()
 	if e.engine != nil {
@@ -61,7 +68,7 @@ func (e *Embedder) Load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fast, fastErr := newONNXEngine(dir)
+	fast, fastErr := newONNXEngine(dir, threads)
 	if fastErr == nil {
 		e.engine = fast
 		return nil
@@ -101,7 +108,7 @@ func (e *Embedder) Embed(ctx context.Context, texts ...string) ([][]float32, err
 		return nil, err
 	}
 	e.urgent.Add(1)
-	fresh, err := embedEach(ctx, missing, e.engine.embed)
+	fresh, err := embedEach(ctx, missing, e.foreground.embed)
 	e.urgent.Add(-1)
 	if err != nil {
 		return nil, err
@@ -122,14 +129,17 @@ func (e *Embedder) Embed(ctx context.Context, texts ...string) ([][]float32, err
 
 // EmbedInBackground is Embed for texts that nobody waits for. It pauses for every call of Embed, and caches nothing.
 func (e *Embedder) EmbedInBackground(ctx context.Context, texts []string) ([][]float32, error) {
-	if err := e.Load(ctx); err != nil {
+	if err := e.background.load(ctx, 1); err != nil {
 		return nil, err
 	}
 	return embedEach(ctx, texts, func(ctx context.Context, text string) ([]float32, error) {
-		for e.urgent.Load() > 0 && ctx.Err() == nil {
+		for e.urgent.Load() > 0 {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			time.Sleep(2 * time.Millisecond)
 		}
-		return e.engine.embed(ctx, cleaned(text))
+		return e.background.embed(ctx, cleaned(text))
 	})
 }
 

@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"errand/internal/protocol"
 )
@@ -24,7 +26,7 @@ func fastEngine(t testing.TB) (*onnxEngine, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fast, err := newONNXEngine(dir)
+	fast, err := newONNXEngine(dir, 2)
 	if err != nil {
 		t.Fatalf("%v: run scripts/build", err)
 	}
@@ -62,6 +64,20 @@ func TestSimilaritiesRankByMeaning(t *testing.T) {
 	}
 }
 
+func TestBackgroundWorkStandsBackForAQuery(t *testing.T) {
+	var embedder Embedder
+	first, err := embedder.EmbedInBackground(t.Context(), []string{"A kettle"})
+	if asked, _ := embedder.Embed(t.Context(), "a kettle"); err != nil || !slices.Equal(first[0], asked[0]) {
+		t.Fatalf("the two ways disagree: %v", err)
+	}
+	embedder.urgent.Add(1)
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if _, err := embedder.EmbedInBackground(ctx, []string{"soup"}); err == nil {
+		t.Error("it ran while a query was under way")
+	}
+}
+
 // inNewProcess reruns the test with an environment, since the runtime loads once a process.
 func inNewProcess(t *testing.T, env ...string) (isChild bool) {
 	if os.Getenv("EMBED_CHILD") != "" {
@@ -82,7 +98,7 @@ func TestHugotTakesOverWithoutTheRuntime(t *testing.T) {
 	}
 	var embedder Embedder
 	got, err := embedder.Similarities(t.Context(), "cars", []string{"soup", "automobiles"})
-	if _, isHugot := embedder.engine.(*hugotEngine); err != nil || !isHugot || got[1] < got[0] {
+	if _, isHugot := embedder.foreground.engine.(*hugotEngine); err != nil || !isHugot || got[1] < got[0] {
 		t.Fatalf("got %v, %v", got, err)
 	}
 }
@@ -109,7 +125,7 @@ func TestRuntimeOpensNoSocketAndKeepsNoTelemetry(t *testing.T) {
 // BenchmarkShortQuery embeds a new text each time, so the cache never answers.
 func BenchmarkShortQuery(b *testing.B) {
 	fast, _ := fastEngine(b)
-	embedder := &Embedder{engine: fast}
+	embedder := &Embedder{foreground: lazyEngine{engine: fast}}
 	for i := 0; b.Loop(); i++ {
 		if _, err := embedder.Embed(b.Context(), fmt.Sprint("the sign in button ", i)); err != nil {
 			b.Fatal(err)
@@ -118,10 +134,10 @@ func BenchmarkShortQuery(b *testing.B) {
 }
 
 func BenchmarkChunks(b *testing.B) {
-	fast, _ := fastEngine(b)
+	var embedder Embedder
 	chunks := slices.Repeat([]string{strings.Repeat("The kettle boils water quickly, and switches itself off. ", 9)}, 20)
 	for b.Loop() {
-		if _, err := embedEach(b.Context(), chunks, fast.embed); err != nil {
+		if _, err := embedder.EmbedInBackground(b.Context(), chunks); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -62,7 +62,7 @@ type onnxEngine struct {
 	session   *ort.DynamicAdvancedSession
 }
 
-func newONNXEngine(dir string) (*onnxEngine, error) {
+func newONNXEngine(dir string, threads int) (*onnxEngine, error) {
 	var engine onnxEngine
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
@@ -72,13 +72,13 @@ func newONNXEngine(dir string) (*onnxEngine, error) {
 		return engine.tokenizer.With(api.EncodeOptions{AddSpecialTokens: true})
 	})
 	loading.Go(func() (err error) {
-		engine.session, err = newSession(filepath.Join(dir, weightsFile))
+		engine.session, err = newSession(filepath.Join(dir, weightsFile), threads)
 		return err
 	})
 	return &engine, loading.Wait()
 }
 
-func newSession(weights string) (*ort.DynamicAdvancedSession, error) {
+func newSession(weights string, threads int) (*ort.DynamicAdvancedSession, error) {
 	if err := startRuntime(); err != nil {
 		return nil, err
 	}
@@ -87,8 +87,7 @@ func newSession(weights string) (*ort.DynamicAdvancedSession, error) {
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	// A second thread speeds a lone query by a quarter, and costs many texts at once little.
-	err = errors.Join(options.SetIntraOpNumThreads(min(2, runtime.NumCPU())), options.SetInterOpNumThreads(1),
+	err = errors.Join(options.SetIntraOpNumThreads(min(threads, runtime.NumCPU())), options.SetInterOpNumThreads(1),
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"))
 	if err != nil {
 		return nil, err

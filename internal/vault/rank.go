@@ -155,7 +155,7 @@ func (r *ranking) judge(pages []uint32) (hits []hit, err error) {
 	var meaningSum float32
 	for i, page := range pages {
 		h, meaning := r.meaningOf(chunks[i])
-		if h.score = r.wordScore(page, chunks[i][0]); r.vectors[chunks[i][0]] == nil && r.chunkScores[chunks[i][0]] > 0 {
+		if h.score = r.wordScore(page, chunks[i][0]); r.awaitsVector(chunks[i][0]) {
 			unembedded = append(unembedded, i)
 		} else {
 			meaningSum, h.score = meaningSum+meaning, h.score+meaning
@@ -169,6 +169,11 @@ func (r *ranking) judge(pages []uint32) (hits []hit, err error) {
 	return hits, err
 }
 
+// awaitsVector reports a chunk that matches by words, and cannot yet be judged by meaning.
+func (r *ranking) awaitsVector(chunk uint32) bool {
+	return r.vectors[chunk] == nil && r.chunkScores[chunk] > 0
+}
+
 // meaningOf picks the chunk to quote, and scores the chunks' meaning.
 func (r *ranking) meaningOf(chunks []uint32) (quoted hit, meaning float32) {
 	sum, nearest := make([]float32, len(r.query)), float32(0)
@@ -178,7 +183,7 @@ func (r *ranking) meaningOf(chunks []uint32) (quoted hit, meaning float32) {
 			sum[d] += value
 		}
 		similarity := dot(vector, r.query)
-		if score := r.passageScore(id, similarity); i == 0 || score > quoted.score && r.vectors[chunks[0]] != nil || r.chunkScores[chunks[0]] == 0 && score > quoted.score {
+		if score := r.passageScore(id, similarity); i == 0 || score > quoted.score && !r.awaitsVector(chunks[0]) {
 			quoted = hit{id, score, similarity}
 		}
 		nearest = max(nearest, similarity)
