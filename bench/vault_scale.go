@@ -217,9 +217,13 @@ func printSearchTimes(ctx context.Context, dir string, queries []string) error {
 		peak = fmt.Sprint(kilobytes>>10, " MB")
 	}
 	warm := slices.Sorted(slices.Values(times[1:]))
-	fmt.Printf("  first answer %v, then median %v and p95 %v; peak resident memory %s\n",
-		times[0].Round(time.Millisecond), median(warm), warm[len(warm)*95/100].Round(100*time.Microsecond), peak)
-	return errors.Join(input.Close(), command.Wait())
+	if err := errors.Join(input.Close(), command.Wait()); err != nil {
+		return err
+	}
+	perQuery := (command.ProcessState.UserTime() + command.ProcessState.SystemTime()) / time.Duration(len(queries))
+	fmt.Printf("  first answer %v, then median %v and p95 %v; %v of CPU a query; peak resident memory %s\n",
+		times[0].Round(time.Millisecond), median(warm), warm[len(warm)*95/100].Round(100*time.Microsecond), perQuery.Round(100*time.Microsecond), peak)
+	return nil
 }
 
 func errandIn(ctx context.Context, dir string, args ...string) *exec.Cmd {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"errand/internal/capture"
 	"errand/internal/guard"
 	"errand/internal/vault"
 )
@@ -78,7 +79,7 @@ func spellings(name string) []string {
 		addresses = []string{file, "https://" + name, "http://" + name}
 	}
 	for _, address := range addresses {
-		stored := address
+		stored := capture.Address(address)
 		addresses = append(addresses, stored, stored+"/", strings.TrimSuffix(stored, "/"))
 	}
 	return addresses

@@ -4,12 +4,17 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"errors"
+	"runtime/debug"
+	"sync"
 	"time"
 )
 
 const (
 	blockSize = 256
 	slotBytes = 64
+	codeBytes = 48
+	// largeMirror, in chunks, is where a doubled heap begins to matter.
+	largeMirror = 250_000
 	// pageLengthUnit lets a long page's length fit its field.
 	pageLengthUnit = 8
 )
@@ -38,10 +43,10 @@ func slotOf(all []word, page slot) slot {
 
 func seconds(moment time.Time) uint32 { return uint32(min(max(moment.Unix(), 0), 1<<32-1)) }
 
-// block packs the slots and 1-bit codes of consecutive chunks into one row, so that a million load in a moment.
+// block packs the slots and codes of consecutive chunks into one row, so that a million load in a moment.
 type block struct {
-	slots [blockSize]slot
-	codes [blockSize]code
+	slots              [blockSize]slot
+	signs, refinements [blockSize]code
 }
 
 // encode returns no bytes for a block without chunks.
@@ -49,13 +54,13 @@ func (b *block) encode() []byte {
 	if b.slots == [blockSize]slot{} {
 		return []byte{}
 	}
-	data, order := make([]byte, 0, blockSize*slotBytes), binary.LittleEndian
+	data, order := make([]byte, 0, blockSize*(slotBytes+codeBytes)), binary.LittleEndian
 	for i, s := range b.slots {
 		data = order.AppendUint32(order.AppendUint32(order.AppendUint32(data, s.page), s.host), s.seen)
-		data = append(order.AppendUint16(data, s.pageLength), s.length, s.flags)
-		for _, word := range b.codes[i] {
-			data = order.AppendUint64(data, word)
-		}
+		data = b.signs[i].appendTo(append(order.AppendUint16(data, s.pageLength), s.length, s.flags))
+	}
+	for i := range b.refinements {
+		data = b.refinements[i].appendTo(data)
 	}
 	return data
 }
@@ -65,11 +70,25 @@ func decodeBlock(data []byte) *block {
 	for i := range min(len(data)/slotBytes, blockSize) {
 		record := data[i*slotBytes:][:slotBytes]
 		b.slots[i] = slot{order.Uint32(record), order.Uint32(record[4:]), order.Uint32(record[8:]), order.Uint16(record[12:]), record[14], record[15]}
-		for word := range b.codes[i] {
-			b.codes[i][word] = order.Uint64(record[16+8*word:])
-		}
+		b.signs[i].read(record[slotBytes-codeBytes:])
+	}
+	for i := 0; blockSize*slotBytes+(i+1)*codeBytes <= len(data) && i < blockSize; i++ {
+		b.refinements[i].read(data[blockSize*slotBytes+i*codeBytes:])
 	}
 	return b
+}
+
+func (c *code) appendTo(data []byte) []byte {
+	for _, word := range c {
+		data = binary.LittleEndian.AppendUint64(data, word)
+	}
+	return data
+}
+
+func (c *code) read(data []byte) {
+	for word := range c {
+		c[word] = binary.LittleEndian.Uint64(data[8*word:])
+	}
 }
 
 // block returns a block as this transaction has left it.
@@ -85,14 +104,14 @@ func (t *transaction) block(id uint32) (*block, error) {
 }
 
 // edit changes the slots and codes of the chunks from first up to end.
-func (t *transaction) edit(first, end uint32, change func(*slot, *code)) error {
+func (t *transaction) edit(first, end uint32, change func(b *block, i uint32)) error {
 	for id := first; id < end; id++ {
 		b, err := t.block(id / blockSize)
 		if err != nil {
 			return err
 		}
 		t.edited[id/blockSize] = b
-		change(&b.slots[id%blockSize], &b.codes[id%blockSize])
+		change(b, id%blockSize)
 	}
 	return nil
 }
@@ -125,11 +144,17 @@ type mirror struct {
 	inChunks, inPages       []occurrence
 }
 
+// collectSooner keeps garbage from growing to the size of the mirror. Blocks hold no pointers, so collecting costs little.
+var collectSooner = sync.OnceFunc(func() { debug.SetGCPercent(30) })
+
 // noChunks stands in for every empty block.
 var noChunks = new(block)
 
 func (m *mirror) slot(id uint32) *slot { return &m.blocks[id/blockSize].slots[id%blockSize] }
-func (m *mirror) code(id uint32) *code { return &m.blocks[id/blockSize].codes[id%blockSize] }
+
+func (m *mirror) estimate(e *estimator, id uint32) float32 {
+	return e.estimate(m.blocks[id/blockSize], id%blockSize)
+}
 
 func (m *mirror) refresh(t *transaction) error {
 	var id int
@@ -143,7 +168,9 @@ func (m *mirror) refresh(t *transaction) error {
 		if m.blocks[id] = noChunks; len(data) > 0 {
 			m.blocks[id] = decodeBlock(data)
 		}
-		m.count(id, 1)
+		if m.count(id, 1); m.chunks > largeMirror {
+			collectSooner()
+		}
 		newest = max(newest, version)
 		return nil
 	})

@@ -7,11 +7,11 @@ import (
 	"slices"
 )
 
-var (
+const (
 	saturation   float32 = 1.2
 	lengthWeight float32 = 0.75
 	// prefixShare is how much of a word's weight goes to its prefix.
-	prefixShare float32 = 0.3
+	prefixShare float32 = 0.55
 )
 
 func rarity(having, all int) float32 {

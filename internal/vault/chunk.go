@@ -130,6 +130,8 @@ func sentenceLength(text string) int {
 			return lastSpace
 		case at >= maxSentence:
 			return at
+		case 'a' <= r && r <= 'z':
+			hasStopped = false
 		case strings.ContainsRune("。！？।", r):
 			return at + utf8.RuneLen(r)
 		case unicode.IsSpace(r):

@@ -9,10 +9,10 @@ import (
 	"errand/internal/embed"
 )
 
-// A search by meaning narrows in three steps: by the distance between codes, by an estimate from each code, and exactly.
+// A search by meaning narrows in three steps: by one bit a dimension, by two, and exactly.
 const (
-	byDistance = 6000
-	byEstimate = 300
+	byDistance = 16000
+	byEstimate = 400
 	// excluded is the distance of a chunk that is filtered out or has no vector.
 	excluded = 255
 )
@@ -20,13 +20,13 @@ const (
 // shortlist returns the chunks that are likely to be nearest to a query.
 func (m *mirror) shortlist(query []float32, estimator *estimator, only *sieve) []uint32 {
 	var histogram [excluded + 1]int
-	signs := Pack(query).code()
+	probe := newProbe(query)
 	for at, b := range m.blocks {
 		distances := m.distances[at*blockSize:][:blockSize]
 		for i := range distances {
 			distance := excluded
 			if s := &b.slots[i]; s.flags&isEmbedded != 0 && only.passes(s) {
-				distance = min(signs.distance(&b.codes[i]), excluded-1)
+				distance = min(probe.distance(&b.signs[i]), excluded-1)
 			}
 			distances[i] = uint8(distance)
 			histogram[uint8(distance)]++
@@ -39,7 +39,7 @@ func (m *mirror) shortlist(query []float32, estimator *estimator, only *sieve) [
 	likely := leaders{limit: byEstimate}
 	for id, distance := range m.distances {
 		if distance < beyond {
-			likely.offer(uint32(id), estimator.estimate(m.code(uint32(id))))
+			likely.offer(uint32(id), m.estimate(estimator, uint32(id)))
 		}
 	}
 	return likely.ids()

@@ -144,7 +144,7 @@ func (w *writer) put(r record) error {
 		if err := w.exec("UPDATE pages SET seen = ? WHERE id = ?", r.Seen.UnixNano(), old.first); err != nil {
 			return err
 		}
-		return w.edit(old.first, old.end, func(s *slot, _ *code) { s.seen = seconds(r.Seen) })
+		return w.edit(old.first, old.end, func(b *block, i uint32) { b.slots[i].seen = seconds(r.Seen) })
 	}
 	if r.Vectors == nil {
 		if r.Vectors, err = w.unchangedVectors(old, r.Page); err != nil {
@@ -206,7 +206,7 @@ func (w *writer) insert(r record) error {
 		}
 		length += int(s.length)
 	}
-	return w.edit(page.page, w.next, func(s *slot, _ *code) { s.pageLength = uint16(min(length/pageLengthUnit+1, 1<<16-1)) })
+	return w.edit(page.page, w.next, func(b *block, i uint32) { b.slots[i].pageLength = uint16(min(length/pageLengthUnit+1, 1<<16-1)) })
 }
 
 func (w *writer) insertChunk(c chunk, s slot, vector Packed) error {
@@ -215,7 +215,7 @@ func (w *writer) insertChunk(c chunk, s slot, vector Packed) error {
 	if err := w.exec("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", id, s.page, c.start, c.end, c.heading); err != nil {
 		return err
 	}
-	if err := w.edit(id, id+1, func(stored *slot, _ *code) { *stored = s }); err != nil {
+	if err := w.edit(id, id+1, func(b *block, i uint32) { b.slots[i] = s }); err != nil {
 		return err
 	}
 	if len(vector) != embed.Dimensions {
@@ -228,7 +228,10 @@ func (t *transaction) setVector(id uint32, vector Packed) error {
 	if err := t.exec("INSERT INTO vectors VALUES (?, ?, ?)", id, modelID, []byte(vector)); err != nil {
 		return err
 	}
-	return t.edit(id, id+1, func(s *slot, c *code) { s.flags, *c = s.flags|isEmbedded, vector.code() })
+	return t.edit(id, id+1, func(b *block, i uint32) {
+		b.slots[i].flags |= isEmbedded
+		b.signs[i], b.refinements[i] = vector.codes()
+	})
 }
 
 // delete removes the page whose chunks are those from first up to end.
@@ -238,5 +241,5 @@ func (t *transaction) delete(first, end uint32) error {
 			return err
 		}
 	}
-	return t.edit(first, end, func(s *slot, c *code) { *s, *c = slot{}, code{} })
+	return t.edit(first, end, func(b *block, i uint32) { b.slots[i], b.signs[i], b.refinements[i] = slot{}, code{}, code{} })
 }

@@ -8,11 +8,11 @@ import (
 )
 
 // A page's score is a weighted sum of four signals: BM25 and similarity, each of its best chunk and of the whole.
-var (
-	chunkWordsWeight  float32 = 0.4
-	pageWordsWeight   float32 = 0.6
-	bestMeaningWeight float32 = 0.5
-	pageMeaningWeight float32 = 0.5
+const (
+	chunkWordsWeight  float32 = 0.3
+	pageWordsWeight   float32 = 0.7
+	bestMeaningWeight float32 = 0.56
+	pageMeaningWeight float32 = 0.24
 	// foreignTrust is what similarity counts for when the query's words are found in text that is not English.
 	foreignTrust float32 = 0.15
 )
@@ -137,7 +137,7 @@ func (r *ranking) promising(page uint32) []uint32 {
 			byWords = id
 		}
 		if r.query != nil && r.slot(id).flags&isEmbedded != 0 {
-			byMeaning.offer(id, r.estimator.estimate(r.code(id)))
+			byMeaning.offer(id, r.estimate(r.estimator, id))
 		}
 	}
 	return append([]uint32{byWords}, slices.DeleteFunc(byMeaning.ids(), func(id uint32) bool { return id == byWords })...)
