@@ -121,7 +121,10 @@ func (g *grounding) signature(e *page.Element) string {
 	if e.Href != "" && e.Href[len(e.Href)-1] != '#' {
 		return e.Href
 	}
-	return e.Origin + " " + e.Brief() + g.index.Context(e)
+	if len(g.index.Twins(e)) > 1 {
+		return e.Origin + " " + e.Brief() + g.index.Context(e)
+	}
+	return e.Origin + " " + e.Brief()
 }
 
 // hasDue reports whether any token for which a test holds is still to be accounted for.

@@ -2,8 +2,11 @@ package plan
 
 import (
 	"context"
+	"strings"
 
 	"errand/internal/find"
+	"errand/internal/page"
+	"errand/internal/protocol"
 	"errand/internal/step"
 )
 
@@ -61,6 +64,11 @@ func (g *grounding) groundAlone(goals []goal) Decision {
 
 // ground tries the readings that suit the open goal's verb, from the most literal to the one that leaves this page.
 func (g *grounding) ground() Decision {
+	if suggestion := g.ownSuggestion(); suggestion != nil {
+		pick := stepOn(suggestion, step.Click, "")
+		pick.onlyUnfolds = true
+		return sure(pick)
+	}
 	open := g.goals[0]
 	if open.decided != nil {
 		return g.decided(*open.decided)
@@ -120,6 +128,20 @@ func (s *situation) withUnknownVerb() Decision {
 		return firstSure(s.arrived, s.approach)
 	}
 	return firstSure(s.bySelection, s.byPosition, s.toward)
+}
+
+// ownSuggestion is the entry that a field has just offered for the very text typed into it. Many forms take only a picked one.
+func (g *grounding) ownSuggestion() *page.Element {
+	field := g.lastField()
+	if field == nil || !g.isUnsent || !field.IsTypable() || !field.Is(protocol.Focused) || field.Value == "" || isSearchBox(field) {
+		return nil
+	}
+	for _, e := range g.index.Elements[field.Index+1 : min(len(g.index.Elements), field.Index+maxLabelTokens)] {
+		if (e.Role == "option" || e.Role == "clickable") && strings.EqualFold(e.Name, field.Value) && e.Ref != g.unfolded && g.field.Snapshot().ByRef(e.Ref) == nil && !isWeighty(e) {
+			return e
+		}
+	}
+	return nil
 }
 
 // decided finds the element of a step that needs no more reading.

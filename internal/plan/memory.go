@@ -18,6 +18,8 @@ type memory struct {
 	field, pressed *page.Element
 	// written has the numbers of the fields that this request has filled.
 	written []int
+	// unfolded is the number of what was last clicked without meeting a goal.
+	unfolded int
 	// isUnsent is set from the filling of a field to the sending of its form.
 	isUnsent bool
 	// hasTravelled is set once this request has followed a link.

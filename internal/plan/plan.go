@@ -188,6 +188,7 @@ func (p *Plan) AsksOnlyForAnAct() bool {
 // Advance records that a proposal's step was done.
 func (p *Plan) Advance(done Proposal) {
 	if done.onlyUnfolds {
+		p.unfolded = done.Step.Target.Ref
 		return
 	}
 	open := p.goals[0]

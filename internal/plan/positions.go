@@ -9,18 +9,24 @@ import (
 	"errand/internal/words"
 )
 
-// hasPosition counts an element among its twins. Where the goal names a group, they are counted from its name on.
-func (s *situation) hasPosition(e *page.Element, position int) bool {
+// hasPosition counts an element among its twins. Where the goal names a group, they are counted within it, and its mention is returned.
+func (s *situation) hasPosition(e *page.Element, position int) (group []float64, ok bool) {
 	twins := s.index.Twins(e)
 	for _, m := range slices.Backward(s.mentions) {
-		if m.Whole >= words.Alike && !m.HasTwin && m.Index < twins[len(twins)-1].Index && slices.ContainsFunc(s.marks, func(k mark) bool {
-			return k.isName && k.part == subject && k.to > k.from && m.Own[k.from] >= words.Alike
-		}) {
-			twins = slices.DeleteFunc(twins, func(twin *page.Element) bool { return twin.Index < m.Index })
-			break
+		if m.Whole < words.Alike || m.HasTwin || m.Index > twins[len(twins)-1].Index || !s.hasDue(func(i int) bool { return s.marks[i].isName && s.marks[i].part == subject && s.covers(m.Own, i) }) {
+			continue
 		}
+		after := s.index.Elements[m.Index+1:]
+		if end := slices.IndexFunc(after, func(other *page.Element) bool { return other.Shape == m.Shape && other.Role == m.Role }); end >= 0 {
+			after = after[:end]
+		}
+		group, twins = m.Own, slices.DeleteFunc(twins, func(twin *page.Element) bool { return !slices.Contains(after, twin) })
+		break
 	}
-	return position < 0 && twins[len(twins)-1] == e || position > 0 && position <= len(twins) && twins[position-1] == e
+	if position < 0 {
+		position = len(twins)
+	}
+	return group, position > 0 && position <= len(twins) && twins[position-1] == e
 }
 
 // pastCounted steps over an ordinal and the noun that it counts.

@@ -86,16 +86,17 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 	f[fVerb], f[fWhole] = flag(namesVerb || opens), max(m.Whole, s.ownShare(m))
 	matches := m.Own
 	isCell := (m.Role == "clickable" || m.Role == "link" && f[fWhole] >= words.Alike) && m.Name != "" && m.Within("table") != nil && s.hasDue(func(i int) bool { return s.covers(m.Own, i) })
-	if f[fVerb] == 1 || isCell || f[fWhole] >= words.Alike && (m.HasTwin || !s.wantsOutcome()) {
+	if f[fVerb] == 1 && !m.Is(protocol.Collapsed) || m.HasTwin && (f[fVerb] == 1 || s.ordinalAt() >= 0) || isCell || f[fWhole] >= words.Alike && (m.HasTwin || !s.wantsOutcome()) {
 		matches = s.withRow(m, f[fVerb] == 1 || isCell || m.HasTwin && m.Role != "link")
 	}
 	gained, left := s.describeGain(m, matches, f)
 	f[fAside] = flag(m.Within("contentinfo") != nil)
+	isSubmenu := m.Role == "menuitem" && m.Is(protocol.Collapsed|protocol.Expanded)
 	isBare := !slices.ContainsFunc(s.marks, func(k mark) bool { return k.part > action })
-	isComplete := len(left) == 0 && (namesVerb && (!s.edits || isBare) && (!s.creates || isBare) && !m.Is(protocol.Collapsed|protocol.Expanded) || s.open.acted && m.Role == "menuitem" || !s.wantsOutcome() || isOption || opens && isBare)
+	isComplete := len(left) == 0 && (namesVerb && (!s.edits || isBare) && (!s.creates || isBare) && !m.Is(protocol.Collapsed|protocol.Expanded) || s.open.acted && m.Role == "menuitem" && !isSubmenu || !s.wantsOutcome() || isOption || opens && isBare)
 	isHarmless := s.isHarmless(m.Element)
 	lacksSubject := slices.ContainsFunc(left, func(i int) bool {
-		return s.marks[i].part == subject && (s.marks[i].isName || !isHarmless || opens && !s.creates && s.isLinked(i))
+		return s.marks[i].part == subject && (s.marks[i].isName || isOrdinal(s.tokens[i]) || !isHarmless || opens && !s.creates && s.isLinked(i))
 	})
 	switch {
 	case isComplete && (len(gained) > 0 || namesVerb) && f[fSplits] == 0:
@@ -107,10 +108,10 @@ func (s *situation) move(m find.Mention) (Proposal, bool) {
 		// Only the form that a control opens can take what is left, so it must not itself do anything.
 		isOpener := isHarmless || !m.Is(protocol.Submits) && !isWeighty(m.Element) || opens && !s.creates
 		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link" && m.Href != "" && !strings.HasSuffix(m.Href, "#")) || m.HasTwin && (len(gained) == 0 || s.creates) && f[fPlace]+f[fName] == 0 && !s.isLoneDestination(m)
-		if !isOpener || isElsewhere || s.creates && s.endsForm(m.Element) || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) {
+		if !isOpener || isElsewhere || s.creates && s.endsForm(m.Element) || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) && !isSubmenu {
 			return p, false
 		}
-		if m.Role == "menuitem" && m.Is(protocol.Collapsed) {
+		if isSubmenu {
 			p.Step.Action = step.Hover
 		}
 		// "Edit" changes nothing about where a thing is put, if the page has a better word for that.

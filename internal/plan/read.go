@@ -124,7 +124,7 @@ func (g goal) topic() step.Tokens {
 	}
 	all := slices.Concat(g.verb, g.body)
 	at := slices.IndexFunc(all, func(t step.Token) bool { return !t.Quoted && words.Class("finite").Has(t.Text) })
-	if at < 1 || all.Prefix("doubt.question", "doubt.condition", "own") > 0 || !slices.ContainsFunc(all[1:at], func(t step.Token) bool { return isName(t, false) }) {
+	if at < 1 || words.Class("doubt.condition").Occurs(words.Split(all.String())) || all.Prefix("doubt.question", "doubt.condition", "own") > 0 || !slices.ContainsFunc(all[1:at], func(t step.Token) bool { return isName(t, false) }) {
 		return nil
 	}
 	// The capital of "Order 17" is only the sentence's.

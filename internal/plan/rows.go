@@ -19,9 +19,14 @@ func (s *situation) withRow(m find.Mention, withNames bool) []float64 {
 		}
 	}
 	// "The fourth product" is the row of the fourth such button.
-	if at := s.ordinalAt(); at >= 0 && m.HasTwin && s.hasPosition(m.Element, words.Ordinal(s.tokens[at].Text)) {
-		for i := s.marks[at].from; i < s.marks[s.pastCounted(at)-1].to; i++ {
-			matches[i] = 1
+	if at := s.ordinalAt(); at >= 0 && m.HasTwin {
+		if group, ok := s.hasPosition(m.Element, words.Ordinal(s.tokens[at].Text)); ok {
+			for i := range matches {
+				matches[i] = max(matches[i], flag(s.marks[at].from <= i && i < s.marks[s.pastCounted(at)-1].to))
+			}
+			for i, match := range group {
+				matches[i] = max(matches[i], match)
+			}
 		}
 	}
 	return matches

@@ -61,6 +61,10 @@ func (s *situation) around(l label) (all []*assignment) {
 		if a == nil || link == 0 && a.features[fOption]+a.features[fSuits]+a.features[fQuoted] == 0 && !(end-start == 1 && (isNumber(s.tokens[start].Text) || s.open.intent == search)) {
 			continue
 		}
+		// In "the gateway from Status into Host", Status is only where the value is.
+		if s.open.intent == enter && start > s.body && s.marks[start-1].isLead && !a.isExact() {
+			continue
+		}
 		// In "set the price of Dune to 5", Dune is no value.
 		if s.needsLink() && s.marks[start].part != detail && s.tokens[end-link].Text != "as" {
 			continue

@@ -98,7 +98,7 @@ func (s *situation) introducedAt(start int, fields []*page.Element) (introduced 
 		before = strings.ToLower(s.tokens[start-1].Text)
 	}
 	// "Lima to Manila" leaves out its "from".
-	if _, end := s.nameRun(start); s.marks[start].isName && (isFirst || !s.marks[start-1].isName && !s.marks[start-1].isLead) && end < s.scope && s.tokens[end].Text == "to" && !s.edits && !s.attaches {
+	if _, end := s.nameRun(start); isName(s.tokens[start], false) && (isFirst || !s.marks[start-1].isName && !s.marks[start-1].isLead) && end < s.scope && s.tokens[end].Text == "to" && !s.edits && !s.attaches {
 		if origins := where(func(e *page.Element) bool { return words.Fold(e.Title()) == "from" }); len(origins) == 1 {
 			return origins, start
 		}
