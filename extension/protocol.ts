@@ -204,6 +204,79 @@ export interface ImportPiece {
   data: string;
   last: boolean;
 }
+export const MethodModels = "models.get";
+export const MethodUseModel = "models.use";
+export const MethodPullModel = "models.pull";
+export const MethodRemoveModel = "models.remove";
+export const MethodFindServers = "models.find";
+export const MethodCheckModel = "models.check";
+export const MethodThought = "model.thought";
+export const ModelNone = "none";
+export const ModelNano = "nano";
+
+export interface ModelChoice {
+  model: string;
+  inBrowser: boolean;
+  think: boolean;
+  remoteHost: string;
+}
+
+export interface CatalogueModel {
+  name: string;
+  title: string;
+  repository: string;
+  file: string;
+  licence: string;
+  size_bytes: number;
+  memory_bytes: number;
+  window: number;
+  reasons: boolean;
+  calls_tools: boolean;
+  tested: boolean;
+  fits_browser: boolean;
+  installed: boolean;
+  partial_bytes: number;
+  recommended: boolean;
+  in_use: boolean;
+}
+
+export interface Models {
+  choice: ModelChoice;
+  catalogue: CatalogueModel[];
+  label: string;
+  hasLlamaCpp: boolean;
+  system: string;
+  problem: string;
+}
+
+export interface FoundModel {
+  server: string;
+  name: string;
+  address: string;
+}
+
+export interface ModelCheck {
+  task: string;
+  nanoWindow: number;
+}
+
+export interface PanelOptions {
+  weights?: string;
+  window?: number;
+  thinkTokens?: number;
+  image?: string;
+}
+
+export interface Measure {
+  used: number;
+  window: number;
+  hasVision: boolean;
+}
+
+export interface Thought {
+  task: string;
+  text: string;
+}
 
 export interface ScanRequest {
   withHidden: boolean;

@@ -2,7 +2,13 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../link/peer.ts";
 import { MethodRevoke, MethodSites, type Settings } from "../protocol.ts";
+import { ModelCheck } from "./ModelCheck.tsx";
+import { ModelPicker } from "./ModelPicker.tsx";
+import { modelState, refresh } from "./models.ts";
+import { OwnServer } from "./OwnServer.tsx";
 import { Message } from "./parts.tsx";
+import { useShared } from "./shared.ts";
+import { Toggle } from "./Toggle.tsx";
 import { call } from "./worker.ts";
 
 interface Props {
@@ -17,28 +23,25 @@ export function SettingsView({ settings, save }: Props): JSX.Element {
     work.then((): void => { setProblem(""); }, (error: unknown): void => { setProblem(messageOf(error)); });
   };
   const listSites = (method: string, site?: string): void => { attempt(call<string[]>(method, site).then(setSites)); };
-  useEffect((): void => { listSites(MethodSites); }, []);
+  useEffect((): void => {
+    listSites(MethodSites);
+    attempt(refresh());
+  }, []);
+  const chat = useShared(modelState);
+  const shownProblem = problem || (chat.problem ?? chat.models?.problem);
 
   const toggle = (key: "everyStep" | "shareTabs", label: string, detail: string): JSX.Element => (
-    <label class="toggle">
-      <input type="checkbox" name={key} checked={settings[key]} data-saved={settings[key]} onChange={(): void => { attempt(save({ ...settings, [key]: !settings[key] })); }} />
-      <span>{label}<small>{detail}</small></span>
-    </label>
+    <Toggle name={key} isOn={settings[key]} label={label} detail={detail} onChange={(isOn: boolean): void => { attempt(save({ ...settings, [key]: isOn })); }} />
   );
 
   return (
     <section class="settings" aria-label="Settings">
       <h2>Model</h2>
-      <label>
-        Local model server
-        <input
-          type="url" name="server" placeholder="http://127.0.0.1:8080/v1" defaultValue={settings.server}
-          onChange={(event: Event): void => { attempt(save({ ...settings, server: (event.target as HTMLInputElement).value.trim() })); }}
-        />
-        <small>llama-server, Ollama or LM Studio. Leave it empty to use Gemini Nano where Chrome has it.</small>
-      </label>
-      {problem && <p class="problem" role="alert"><Message text={problem} /></p>}
+      {shownProblem && <p class="problem model-problem" role="alert"><Message text={shownProblem} /></p>}
+      {chat.models && <ModelPicker models={chat.models} server={settings.server} />}
       {toggle("everyStep", "Send every step to the model", "Otherwise the model gets only what the planner is unsure of.")}
+      <OwnServer server={settings.server} forget={(): void => { attempt(save({ ...settings, server: "" })); }} />
+      <ModelCheck />
       <h2>Access</h2>
       {toggle("shareTabs", "Let the terminal and MCP use this browser", "Programs that run under your account can then act in your signed-in tabs.")}
       <h2>Allowed sites</h2>

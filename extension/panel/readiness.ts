@@ -1,14 +1,17 @@
-// What the panel has to work with: the host, its settings, the embedding model and Gemini Nano.
+// What the panel has to work with: the host, its settings, the embedding model and the chat model.
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../link/peer.ts";
-import * as nano from "../models/nano.ts";
-import { MethodGetSettings, MethodPrepare, MethodSetSettings, type Download, type Settings } from "../protocol.ts";
+import { MethodGetSettings, MethodPrepare, MethodSetSettings, type Download, type Models, type Settings } from "../protocol.ts";
+import { downloadNano, modelState, refresh, wantsNano } from "./models.ts";
+import { useShared } from "./shared.ts";
 import { call } from "./worker.ts";
 
 export interface Readiness {
   settings?: Settings;
-  /** Undefined until Chrome has answered. */
+  /** Undefined until Chrome has answered, and "unavailable" while another model is chosen. */
   nano?: Availability;
+  /** The chat model's name, or "" where there is none. */
+  model: string;
   download?: Download;
   problem: string;
   prepare: () => void;
@@ -17,33 +20,31 @@ export interface Readiness {
 }
 
 export function useReadiness(): Readiness {
+  const chat = useShared(modelState);
   const [settings, setSettings] = useState<Settings>();
-  const [availability, setAvailability] = useState<Availability>();
   const [download, setDownload] = useState<Download>();
   const [problem, setProblem] = useState("");
+  const readSettings = (): Promise<void> => call<Settings>(MethodGetSettings).then(setSettings);
 
-  function track(work: Promise<unknown>): void {
-    work
+  function prepare(): void {
+    Promise.all([readSettings(), refresh()])
+      .then((): Promise<unknown> => call(MethodPrepare, null, { onProgress: setDownload }))
       .then((): void => { setProblem(""); }, (error: unknown): void => { setProblem(messageOf(error)); })
       .finally((): void => { setDownload(undefined); });
   }
 
-  async function checkNano(): Promise<void> {
-    setAvailability(await nano.availability().catch((): Availability => "unavailable"));
-    await nano.contextWindow();
-  }
+  useEffect((): void => {
+    prepare();
+    // The terminal, or Chrome itself, may have changed the model meanwhile.
+    addEventListener("focus", (): void => { refresh().catch((): void => undefined); });
+  }, []);
+  // Choosing a server changes the settings.
+  useEffect((): void => { if (chat.models) readSettings().catch((): void => undefined); }, [chat.models]);
 
-  function prepare(): void {
-    void checkNano();
-    track(call<Settings>(MethodGetSettings).then(setSettings).then((): Promise<unknown> => call(MethodPrepare, null, { onProgress: setDownload })));
-  }
-
-  useEffect(prepare, []);
+  const models: Models | undefined = chat.models;
+  const nano = !models || wantsNano(models) ? chat.nano : "unavailable";
   return {
-    settings, nano: availability, download, problem, prepare,
-    downloadNano: (): void => {
-      track(nano.download((done: number): void => { setDownload({ name: "Gemini Nano", done, total: 1 }); }).then(checkNano));
-    },
-    save: (changed: Settings): Promise<void> => call<Settings>(MethodSetSettings, changed).then(setSettings),
+    settings, nano, model: nano === "available" ? "Gemini Nano" : (models?.label ?? ""), download: download ?? chat.download, problem, prepare, downloadNano,
+    save: (changed: Settings): Promise<void> => call<Settings>(MethodSetSettings, changed).then(setSettings).then(refresh),
   };
 }

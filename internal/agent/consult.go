@@ -18,9 +18,7 @@ import (
 
 const (
 	maxBadReplies = 3
-	// maxBlank stops a constrained model that spins on whitespace. The Prompt API has no limit on output.
-	maxBlank = 80
-	maxReply = 16_000
+	maxReply      = 16_000
 	// shortlisted is how many of a search's best matches a large page's view is sure to hold.
 	shortlisted = 12
 )
@@ -69,7 +67,7 @@ func (r *run) consult(ctx context.Context, goal string) (string, error) {
 			return "", err
 		}
 		text, err := r.generate(ctx, prompt, maxReply)
-		if isOverflow(err) {
+		if c.show(nil); isOverflow(err) {
 			c.margin += c.Window() / 4
 			c.reject(err)
 			continue
@@ -102,6 +100,12 @@ func (r *run) engage(ctx context.Context, goal string) error {
 		if err != nil {
 			return err
 		}
+		if _, ok := chosen.(model.Viewer); ok {
+			// Counting tells whether it takes images.
+			if _, err := chosen.Count(ctx, protocol.Prompt{System: systemPrompt, User: "?"}); err != nil {
+				return err
+			}
+		}
 		r.chooser = &chooser{Model: chosen}
 	}
 	// Without the embedding model there is no preselection, and the model can still ask for a playbook.
@@ -127,7 +131,7 @@ func (r *run) prepare(ctx context.Context, goal string) (turn, error) {
 		chat: r.chat, request: r.request, goal: goal, checklist: r.plan.Checklist(), ledger: r.ledger, answers: r.answers, feedback: c.feedback, snapshot: index.Snapshot, index: index,
 		situation: situation{
 			addresses: r.chat.addresses[max(0, len(r.chat.addresses)-maxAddresses):], playbook: c.playbook, isPicked: c.isPicked,
-			withdrawn: c.watch.withdrawn(), mustStop: c.watch.mustStop(), hide: r.Session.Guard.Secrets.Hide,
+			withdrawn: c.watch.withdrawn(), mustStop: c.watch.mustStop(), hide: r.Session.Guard.Secrets.Hide, mayView: r.mayView(index.Snapshot),
 		},
 	}
 	if !r.plan.Done() && r.plan.Doubt(index.Snapshot) == "" {
@@ -189,23 +193,8 @@ func (c *chooser) reject(reason error) {
 
 // generate cuts off a reply that runs away. What came before the cut is still read.
 func (r *run) generate(ctx context.Context, prompt protocol.Prompt, maxBytes int) (string, error) {
-	errRunaway := errors.New("runaway reply")
-	watched, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	var streamed string
 	r.outcome.ModelCalls++
-	reply, err := r.chooser.Generate(watched, prompt, func(delta string) {
-		if watched.Err() != nil {
-			return
-		}
-		if streamed += delta; len(streamed) > maxBytes || len(streamed)-len(strings.TrimRight(streamed, " \t\r\n")) > maxBlank {
-			cancel(errRunaway)
-		}
-		r.Report(protocol.Event{Thinking: delta})
-	})
-	if err != nil && errors.Is(context.Cause(watched), errRunaway) {
-		reply, err = protocol.Reply{Text: streamed}, nil
-	}
+	reply, err := model.Watch(ctx, r.chooser, prompt, maxBytes, func(delta string) { r.Report(protocol.Event{Thinking: delta}) })
 	if err != nil {
 		return "", err
 	}

@@ -52,6 +52,9 @@ func (r *run) obey(ctx context.Context, call reply.Call, t turn, o offer) (answe
 			return "", false, nil
 		}
 	}
+	if chosen.Step.Action == step.Screenshot && t.mayView {
+		return "", false, r.showPage(ctx, chosen.Step, t)
+	}
 	metGoal, err := r.try(ctx, chosen, t)
 	return "", metGoal && t.goal != "", err
 }

@@ -46,6 +46,8 @@ type situation struct {
 	mustAct bool
 	// mustStop leaves the model nothing but its report.
 	mustStop bool
+	// mayView is set where the model takes images.
+	mayView bool
 }
 
 // offer is what a model may do in one turn. It holds only what is really there, so nothing invented can be written.
@@ -135,7 +137,11 @@ func (s situation) moves() (moves []plan.Proposal) {
 	if s.isCut {
 		moves = append(moves, plan.Proposal{Step: step.Step{Action: step.Scroll, Value: "down"}})
 	}
-	return append(moves, plan.Proposal{Step: step.Step{Action: step.Back}})
+	moves = append(moves, plan.Proposal{Step: step.Step{Action: step.Back}})
+	if s.mayView {
+		moves = append(moves, plan.Proposal{Step: step.Step{Action: step.Screenshot}})
+	}
+	return moves
 }
 
 func (o offer) has(action step.Action) bool { return slices.Contains(o.tools(), action) }

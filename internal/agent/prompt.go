@@ -18,6 +18,9 @@ import (
 //go:embed system.txt
 var systemPrompt string
 
+// SystemPrompt begins every step's prompt, so a model can read it ahead of need.
+func SystemPrompt() string { return systemPrompt }
+
 // Sizes in bytes.
 const (
 	minView = 300

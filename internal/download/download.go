@@ -2,6 +2,7 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -16,7 +17,10 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const stallLimit = time.Minute
+const (
+	stallLimit                = time.Minute
+	partialSuffix, lockSuffix = ".part", ".lock"
+)
 
 // File is a download whose content is known in advance.
 type File struct {
@@ -56,7 +60,7 @@ func (f File) Fetch(ctx context.Context, progress func(done int64)) error {
 		return err
 	}
 	// Hosts of several profiles and the CLI may all start at once.
-	lock := flock.New(f.Path + ".lock")
+	lock := flock.New(f.Path + lockSuffix)
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return err
 	}
@@ -64,7 +68,7 @@ func (f File) Fetch(ctx context.Context, progress func(done int64)) error {
 	if f.Present() {
 		return nil
 	}
-	partial := f.Path + ".part"
+	partial := f.Path + partialSuffix
 	if err := f.receive(ctx, partial, progress); err != nil {
 		return err
 	}
@@ -72,6 +76,25 @@ func (f File) Fetch(ctx context.Context, progress func(done int64)) error {
 		return errors.Join(fmt.Errorf("%s does not have the expected checksum", f.URL), os.Remove(partial))
 	}
 	return os.Rename(partial, f.Path)
+}
+
+// Partial is how many bytes an unfinished download has left on disk.
+func (f File) Partial() int64 {
+	info, err := os.Stat(f.Path + partialSuffix)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// Remove deletes the file, or what there is of it.
+func (f File) Remove() error {
+	lock := flock.New(f.Path + lockSuffix)
+	defer lock.Close()
+	if isFree, err := lock.TryLock(); !isFree {
+		return cmp.Or(err, errors.New("it is being downloaded. Stop that first"))
+	}
+	return errors.Join(os.RemoveAll(f.Path), os.RemoveAll(f.Path+partialSuffix))
 }
 
 func (f File) receive(ctx context.Context, path string, progress func(int64)) error {
@@ -114,6 +137,9 @@ func (f File) receive(ctx context.Context, path string, progress func(int64)) er
 	})
 	if _, err := io.Copy(io.MultiWriter(io.NewOffsetWriter(file, done), count), io.LimitReader(response.Body, f.Size-done)); err != nil {
 		return err
+	}
+	if done < f.Size {
+		return errors.Join(fmt.Errorf("%s ended after %d of %d bytes", f.URL, done, f.Size), file.Sync())
 	}
 	return file.Sync()
 }

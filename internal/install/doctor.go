@@ -15,7 +15,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/embed"
 	"errand/internal/home"
-	"errand/internal/model"
+	"errand/internal/modelchoice"
 	"errand/internal/protocol"
 	"errand/internal/store"
 	"errand/internal/wire"
@@ -90,14 +90,14 @@ func (d *doctor) extension(context.Context) (string, error) {
 	isCurrent := true
 	err := eachExtensionFile(func(read func(string) ([]byte, error), name string) error {
 		ours, err := read(name)
-		theirs, _ := os.ReadFile(filepath.Join(extensionIn(d.data), name))
+		theirs, _ := os.ReadFile(filepath.Join(ExtensionIn(d.data), name))
 		isCurrent = isCurrent && bytes.Equal(ours, theirs)
 		return err
 	})
 	if err == nil && !isCurrent {
-		err = fmt.Errorf("%s is missing or out of date: %s, then reload the extension", extensionIn(d.data), runSetup)
+		err = fmt.Errorf("%s is missing or out of date: %s, then reload the extension", ExtensionIn(d.data), runSetup)
 	}
-	return extensionIn(d.data), err
+	return ExtensionIn(d.data), err
 }
 
 func (d *doctor) manifests(context.Context) (string, error) {
@@ -172,12 +172,5 @@ func (*doctor) embedding(ctx context.Context) (string, error) {
 }
 
 func (d *doctor) chat(ctx context.Context) (string, error) {
-	if d.settings.Server == "" {
-		return "no server is set; the panel uses Gemini Nano where Chrome has it", nil
-	}
-	server, err := model.Dial(ctx, d.settings.Server)
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%s, %d tokens", server.Name(), server.Window()), nil
+	return modelchoice.Diagnose(ctx, d.settings)
 }

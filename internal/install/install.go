@@ -52,8 +52,10 @@ func manifestPath(userDataDir string) string {
 	return filepath.Join(userDataDir, "NativeMessagingHosts", protocol.HostName+".json")
 }
 
-func programIn(data string) string   { return filepath.Join(data, "bin", "errand") }
-func extensionIn(data string) string { return filepath.Join(data, "extension") }
+func programIn(data string) string { return filepath.Join(data, "bin", "errand") }
+
+// ExtensionIn is where a data folder keeps the extension.
+func ExtensionIn(data string) string { return filepath.Join(data, "extension") }
 
 // Setup copies the program and the extension into the data folder, registers the host with the
 // browser at userDataDir (with "", the usual ones), and fetches the embedding model.
@@ -80,7 +82,7 @@ func Setup(ctx context.Context, userDataDir string, progress func(protocol.Downl
 	if err == nil {
 		_, err = embed.Fetch(ctx, progress)
 	}
-	return Installed{extensionIn(data), manifest.ExtensionID()}, err
+	return Installed{ExtensionIn(data), manifest.ExtensionID()}, err
 }
 
 func copyProgram(data string) error {
@@ -112,7 +114,7 @@ func eachExtensionFile(visit func(read func(string) ([]byte, error), name string
 
 func copyExtension(data string) error {
 	return eachExtensionFile(func(read func(string) ([]byte, error), name string) error {
-		return copyFile(read, name, filepath.Join(extensionIn(data), name), 0o644)
+		return copyFile(read, name, filepath.Join(ExtensionIn(data), name), 0o644)
 	})
 }
 
@@ -155,7 +157,7 @@ func AdoptHome() error {
 		return err
 	}
 	data := filepath.Dir(filepath.Dir(program))
-	if _, err := os.Stat(filepath.Join(extensionIn(data), "manifest.json")); err == nil {
+	if _, err := os.Stat(filepath.Join(ExtensionIn(data), "manifest.json")); err == nil {
 		return os.Setenv("ERRAND_HOME", data)
 	}
 	return nil

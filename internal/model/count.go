@@ -13,7 +13,7 @@ const templateTokens = 48
 
 // Count implements Model.
 func (s *Server) Count(ctx context.Context, prompt protocol.Prompt) (int, error) {
-	if !s.hasTokenizer {
+	if s.kind != llamaServer {
 		return Estimate(prompt), nil
 	}
 	var counted struct{ Tokens []int }
@@ -24,7 +24,7 @@ func (s *Server) Count(ctx context.Context, prompt protocol.Prompt) (int, error)
 // plainWord is a word of the shape that vocabularies hold in few pieces, with the space that they join to it.
 var plainWord = regexp.MustCompile(` ?\b[A-Za-z][a-z]{0,13}\b`)
 
-// Estimate counts high, for a server that has no tokenizer to ask: Ollama cuts an overlong prompt without a word.
+// Estimate counts high, for a server that has no tokenizer to ask.
 // Every byte is a token, as digits, codes and rare scripts can be, but for those of plain words.
 func Estimate(prompt protocol.Prompt) int {
 	text := prompt.System + "\n" + prompt.User
@@ -42,28 +42,4 @@ func Estimate(prompt protocol.Prompt) int {
 		}
 	}
 	return tokens
-}
-
-// readOllamaWindow learns the window of a model on Ollama, which tells it only once the model is loaded.
-func (s *Server) readOllamaWindow(ctx context.Context) error {
-	var running struct {
-		Models []struct {
-			Name   string
-			Window int `json:"context_length"`
-		}
-	}
-	if isOllama := !s.hasTokenizer && s.get(ctx, s.root+"/api/ps", &running) == nil && running.Models != nil; !isOllama {
-		return nil
-	}
-	// A request with no prompt only loads the model.
-	if err := s.post(ctx, s.root+"/api/generate", map[string]string{"model": s.model}, new(any)); err != nil {
-		return err
-	}
-	err := s.get(ctx, s.root+"/api/ps", &running)
-	for _, loaded := range running.Models {
-		if (loaded.Name == s.model || loaded.Name == s.model+":latest") && loaded.Window > 0 {
-			s.window = loaded.Window
-		}
-	}
-	return err
 }

@@ -3,10 +3,18 @@ package model
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
+	"strings"
 
 	"errand/internal/protocol"
-	"errand/internal/wire"
+)
+
+const (
+	// FileWindow is what a GGUF file is loaded with. It holds the largest prompt that the agent writes.
+	FileWindow = 8192
+	maxThought = 1024
+	// maxBlank stops a constrained model that spins on whitespace.
+	maxBlank = 80
 )
 
 // Model answers one prompt at a time, under a JSON schema.
@@ -20,49 +28,52 @@ type Model interface {
 	Generate(ctx context.Context, prompt protocol.Prompt, onDelta func(string)) (protocol.Reply, error)
 }
 
-// Nano is Gemini Nano, which the side panel of a task calls through Chrome's Prompt API.
-type Nano struct {
-	Conn   *wire.Conn
-	Task   string
-	Tokens int
+// Viewer is a Model that may take images.
+type Viewer interface {
+	// HasVision is known once a prompt has been counted.
+	HasVision() bool
+	// Show puts a PNG into the prompts that follow, until it is called with nil.
+	Show(png []byte)
 }
 
-// Name implements Model.
-func (*Nano) Name() string { return "Gemini Nano" }
+// Opener reaches a model once it is needed.
+type Opener = func(context.Context) (Model, error)
 
-// Window implements Model.
-func (n *Nano) Window() int { return n.Tokens }
+// Options are the user's choices for a model.
+type Options struct {
+	Think bool
+	// OnThought gets the model's thinking, which is no part of its reply. It may be nil.
+	OnThought func(string)
+	// RemoteHost is the one other machine that a server may be on.
+	RemoteHost string
+}
 
-// Count implements Model. It also learns the window, which a Nano that was cold at the task's start had not told.
-func (n *Nano) Count(ctx context.Context, prompt protocol.Prompt) (int, error) {
-	prompt.Task = n.Task
-	var usage protocol.Usage
-	if err := n.Conn.Call(ctx, protocol.MethodMeasure, prompt, &usage, nil); err != nil {
-		return 0, err
+// thinkTokens is the part of a window that is kept for thinking.
+func (o Options) thinkTokens(window int) int {
+	if !o.Think {
+		return 0
 	}
-	n.Tokens = usage.Window
-	return usage.Used, nil
+	return min(maxThought, window/4)
 }
 
-// Generate implements Model.
-func (n *Nano) Generate(ctx context.Context, prompt protocol.Prompt, onDelta func(string)) (reply protocol.Reply, err error) {
-	prompt.Task = n.Task
-	err = n.Conn.Call(ctx, protocol.MethodGenerate, prompt, &reply, func(raw json.RawMessage) {
-		var delta string
-		if json.Unmarshal(raw, &delta) == nil {
-			onDelta(delta)
+// Watch generates a reply and cuts it off if it runs away, since the Prompt API has no limit on output.
+// What came before the cut is the reply.
+func Watch(ctx context.Context, m Model, prompt protocol.Prompt, maxBytes int, onDelta func(string)) (protocol.Reply, error) {
+	errRunaway := errors.New("runaway reply")
+	watched, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var streamed string
+	reply, err := m.Generate(watched, prompt, func(delta string) {
+		if watched.Err() != nil {
+			return
 		}
+		if streamed += delta; len(streamed) > maxBytes || len(streamed)-len(strings.TrimRight(streamed, " \t\r\n")) > maxBlank {
+			cancel(errRunaway)
+		}
+		onDelta(delta)
 	})
-	return reply, err
-}
-
-// AtServer returns a function that reaches a server once a model is needed.
-func AtServer(address string) func(context.Context) (Model, error) {
-	return func(ctx context.Context) (Model, error) {
-		server, err := Dial(ctx, address)
-		if err != nil {
-			return nil, err
-		}
-		return server, server.readOllamaWindow(ctx)
+	if err != nil && errors.Is(context.Cause(watched), errRunaway) {
+		return protocol.Reply{Text: streamed}, nil
 	}
+	return reply, err
 }

@@ -1,21 +1,18 @@
 package model
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
-	"errand/internal/protocol"
 	"errand/internal/words"
 )
 
@@ -23,169 +20,152 @@ const (
 	// defaultWindow is assumed of a server that reports none. It is Ollama's and LM Studio's usual one.
 	defaultWindow = 4096
 	probeLimit    = 5 * time.Second
-	maxBody       = 1 << 20
 )
 
-// client follows no redirect and uses no proxy, so that a prompt goes only where the address says.
-var client = &http.Client{Transport: &http.Transport{}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+// The servers that are told apart, since each reports its window in its own way.
+const (
+	llamaServer = "llama-server"
+	ollama      = "Ollama"
+	lmStudio    = "LM Studio"
+	otherServer = "OpenAI-compatible"
+)
 
-// Server is a model on an OpenAI-compatible server on this machine.
+// Server is a model on an OpenAI-compatible server.
 type Server struct {
-	root, base, model string
-	window            int
-	// hasTokenizer is set for llama-server.
-	hasTokenizer bool
+	client                  *http.Client
+	options                 Options
+	root, base, kind, model string
+	// chatModels are those that the server runs itself, and cloudModels those that it passes on.
+	chatModels, cloudModels []string
+	// window is 0 until the server has told it.
+	window int
 }
 
-// Dial checks a server's /v1 address, and learns its model and window. "#name" after the address picks among several models.
+// Dial checks a server's /v1 address on this machine, and learns its model. "#name" after the address picks among several.
 func Dial(ctx context.Context, address string) (*Server, error) {
+	return Options{}.Dial(ctx, address)
+}
+
+// AtServer reaches a server on this machine once a model is needed.
+func AtServer(address string) Opener { return Options{}.AtServer(address) }
+
+// Dial checks a server without making it load a model.
+func (o Options) Dial(ctx context.Context, address string) (*Server, error) {
 	parsed, err := url.Parse(address)
-	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" {
 		return nil, fmt.Errorf("%q is not a server's address. It looks like http://127.0.0.1:8080/v1", address)
 	}
-	if host := parsed.Hostname(); !isLocal(host) {
-		return nil, fmt.Errorf("%s is not this machine, and pages would be sent to it. Use a server on localhost", host)
+	if host := parsed.Hostname(); !o.permits(host) {
+		return nil, fmt.Errorf("%s is not this machine, and pages would be sent to it. Use a server on localhost, or allow it in Settings or with `errand model use ADDRESS --remote`", host)
 	}
 	root := parsed.Scheme + "://" + parsed.Host
-	s := &Server{root: root, base: root + cmp.Or(strings.TrimRight(parsed.Path, "/"), "/v1"), model: parsed.Fragment}
-	ctx, cancel := context.WithTimeout(ctx, probeLimit)
-	defer cancel()
-	var models struct{ Data []struct{ ID string } }
-	if err := s.get(ctx, s.base+"/models", &models); err != nil {
+	s := &Server{client: tcpClient, options: o, root: root, base: root + cmp.Or(strings.TrimRight(parsed.Path, "/"), "/v1"), model: parsed.Fragment}
+	if err := s.probe(ctx); err != nil {
 		return nil, err
 	}
-	// Ollama passes its "cloud" models on to its own service.
-	isRemote := func(name string) bool { return strings.HasSuffix(name, "cloud") }
-	for _, listed := range models.Data {
-		if s.model == "" && !isRemote(listed.ID) && !strings.Contains(listed.ID, "embed") {
-			s.model = listed.ID
+	return s, nil
+}
+
+// AtServer also has the server load the model, since Ollama and LM Studio tell the true window only then.
+func (o Options) AtServer(address string) Opener {
+	return func(ctx context.Context) (Model, error) {
+		s, err := o.Dial(ctx, address)
+		switch {
+		case err != nil:
+			return nil, err
+		case s.kind == ollama:
+			err = s.loadOnOllama(ctx)
+		case s.kind == lmStudio && s.window == 0:
+			err = s.loadOnLMStudio(ctx)
+		}
+		return s, err
+	}
+}
+
+func (o Options) permits(host string) bool {
+	return isLocal(host) || host != "" && strings.EqualFold(host, o.RemoteHost)
+}
+
+func isLocal(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+}
+
+func (s *Server) probe(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	var listed struct {
+		Data []struct {
+			ID string
+			// Window is given by vLLM and its like.
+			Window int `json:"max_model_len"`
+		}
+		Error json.RawMessage
+	}
+	if err := s.get(ctx, s.base+"/models", &listed); err != nil {
+		return err
+	}
+	// LM Studio answers a wrong path with status 200.
+	if listed.Data == nil && listed.Error != nil {
+		return s.refusal("with an error", string(listed.Error))
+	}
+	s.kind = otherServer
+	loaded := s.identify(ctx)
+	for _, m := range listed.Data {
+		if !s.isCloud(m.ID) && !strings.Contains(strings.ToLower(m.ID), "embed") {
+			s.chatModels = append(s.chatModels, m.ID)
 		}
 	}
-	if s.model == "" || isRemote(s.model) {
-		return nil, fmt.Errorf("the server at %s has no such chat model that runs on this machine. Load one there first", s.base)
+	// A model that is in memory already is the one that the user means.
+	if at := slices.IndexFunc(s.chatModels, func(name string) bool { return loaded[name] > 0 }); len(s.chatModels) > 0 {
+		s.model = cmp.Or(s.model, s.chatModels[max(at, 0)])
 	}
+	if s.isCloud(s.model) {
+		return fmt.Errorf("%s is a cloud model, to which Ollama would pass your pages on. Choose one that runs on this machine", s.model)
+	}
+	isListed := false
+	for _, m := range listed.Data {
+		if s.isModel(m.ID) {
+			isListed, s.window = true, cmp.Or(s.window, loaded[m.ID], m.Window)
+		}
+	}
+	// llama-server answers with its one model, whatever the name.
+	if s.model == "" || !isListed && (s.kind == ollama || s.kind == lmStudio) {
+		return fmt.Errorf("the server at %s has no such chat model that runs on this machine. Load one there first", s.base)
+	}
+	return nil
+}
+
+// identify knows each kind of server by a page that only it has. It returns the windows of the models in memory.
+func (s *Server) identify(ctx context.Context) (loaded map[string]int) {
 	var props struct {
 		Settings struct {
 			Window int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
 	}
-	// Only llama-server has this page.
-	_ = s.get(ctx, root+"/props", &props)
-	s.window, s.hasTokenizer = cmp.Or(props.Settings.Window, defaultWindow), props.Settings.Window > 0
-	return s, nil
+	if s.get(ctx, s.root+"/props", &props) == nil && props.Settings.Window > 0 {
+		s.kind, s.window = llamaServer, props.Settings.Window
+	} else if loaded = s.loadedOnLMStudio(ctx); loaded != nil {
+		s.kind = lmStudio
+	} else if s.readOllamaTags(ctx) {
+		s.kind, loaded = ollama, s.loadedOnOllama(ctx)
+	}
+	return loaded
 }
 
-func isLocal(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+// isModel allows for the tag that Ollama adds to a bare name.
+func (s *Server) isModel(listed string) bool {
+	return strings.EqualFold(listed, s.model) || strings.EqualFold(listed, s.model+":latest")
+}
 
 // Name implements Model.
 func (s *Server) Name() string { return words.Clip(path.Base(s.model), 40) }
 
+// Kind is the server's product name.
+func (s *Server) Kind() string { return s.kind }
+
+func (s *Server) wholeWindow() int { return cmp.Or(s.window, defaultWindow) }
+
+func (s *Server) thinkTokens() int { return s.options.thinkTokens(s.wholeWindow()) }
+
 // Window implements Model.
-func (s *Server) Window() int { return s.window }
-
-func (s *Server) get(ctx context.Context, address string, into any) error {
-	return s.exchange(ctx, http.MethodGet, address, nil, into)
-}
-
-func (s *Server) post(ctx context.Context, address string, request, into any) error {
-	encoded, err := json.Marshal(request)
-	if err != nil {
-		return err
-	}
-	return s.exchange(ctx, http.MethodPost, address, encoded, into)
-}
-
-func (s *Server) exchange(ctx context.Context, method, address string, request []byte, into any) error {
-	body, err := s.send(ctx, method, address, request)
-	if err != nil {
-		return err
-	}
-	defer body.Close()
-	if json.NewDecoder(io.LimitReader(body, maxBody)).Decode(into) != nil {
-		return fmt.Errorf("%s is not an OpenAI-compatible server. Check its port, and that the address ends in /v1", s.base)
-	}
-	return nil
-}
-
-func (s *Server) send(ctx context.Context, method, address string, body []byte) (io.ReadCloser, error) {
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("no model server answers at %s. Start it, or correct the address (%w)", s.base, err)
-	}
-	if response.StatusCode == http.StatusOK {
-		return response.Body, nil
-	}
-	defer response.Body.Close()
-	said, _ := io.ReadAll(io.LimitReader(response.Body, maxBody))
-	return nil, s.refusal(response.Status, string(said))
-}
-
-func (s *Server) refusal(status, said string) error {
-	fix := "Check that the address ends in /v1 and that a chat model is loaded"
-	switch {
-	case strings.Contains(said, "context"):
-		return protocol.Faultf(protocol.CodeOverflow, "The prompt is too long for %s. Give the server a larger context.", s.Name())
-	case strings.HasPrefix(status, "401"), strings.HasPrefix(status, "403"):
-		fix = "Errand sends no key: let the server accept local requests without one"
-	}
-	return fmt.Errorf("the model server at %s answered %s: %s. %s", s.base, status, words.Clip(strings.TrimSpace(said), 200), fix)
-}
-
-// Generate implements Model.
-func (s *Server) Generate(ctx context.Context, prompt protocol.Prompt, onDelta func(string)) (protocol.Reply, error) {
-	type object = map[string]any
-	request := object{
-		"model": s.model, "stream": true, "stream_options": object{"include_usage": true}, "temperature": 0, "max_tokens": prompt.MaxTokens, "reasoning_effort": "none",
-		"messages": []object{{"role": "system", "content": prompt.System}, {"role": "user", "content": prompt.User}},
-	}
-	if prompt.Schema != nil {
-		request["response_format"] = object{"type": "json_schema", "json_schema": object{"name": "step", "schema": prompt.Schema}}
-	}
-	encoded, err := json.Marshal(request)
-	if err != nil {
-		return protocol.Reply{}, err
-	}
-	body, err := s.send(ctx, http.MethodPost, s.base+"/chat/completions", encoded)
-	if err != nil {
-		return protocol.Reply{}, cmp.Or(ctx.Err(), err)
-	}
-	defer body.Close()
-	reply, err := s.readStream(body, onDelta)
-	return reply, cmp.Or(ctx.Err(), err)
-}
-
-func (s *Server) readStream(body io.Reader, onDelta func(string)) (reply protocol.Reply, err error) {
-	lines := bufio.NewScanner(body)
-	lines.Buffer(nil, maxBody)
-	for lines.Scan() {
-		data := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "data:"))
-		if data == "[DONE]" {
-			return reply, nil
-		}
-		var chunk struct {
-			Choices []struct{ Delta struct{ Content string } }
-			Usage   struct {
-				Total int `json:"total_tokens"`
-			}
-			Error json.RawMessage
-		}
-		if json.Unmarshal([]byte(data), &chunk) != nil {
-			continue
-		}
-		// LM Studio reports some errors with status 200.
-		if len(chunk.Error) > 0 && string(chunk.Error) != "null" {
-			return reply, s.refusal("with an error", string(chunk.Error))
-		}
-		reply.Tokens = max(reply.Tokens, chunk.Usage.Total)
-		if len(chunk.Choices) > 0 && chunk.Choices[0].Delta.Content != "" {
-			reply.Text += chunk.Choices[0].Delta.Content
-			onDelta(chunk.Choices[0].Delta.Content)
-		}
-	}
-	return reply, fmt.Errorf("the model server at %s stopped in the middle of its reply. Check its log, and try again", s.base)
-}
+func (s *Server) Window() int { return s.wholeWindow() - s.thinkTokens() }
