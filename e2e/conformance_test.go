@@ -86,6 +86,8 @@ func panelHost(t *testing.T, flags ...string) *panelhost.Host {
 
 func wllamaInPanel(t *testing.T) backEnd {
 	file, h := testModel(t).File(), panelHost(t)
+	// Threads spin while they wait for each other, which on a busy machine takes minutes.
+	holds(t, h.Panel, `Object.defineProperty(navigator, "hardwareConcurrency", {value: 1})`)
 	holds(t, h.Panel, `globalThis.Worker = class extends Worker { constructor(address, options) { super(address, options); globalThis.engine = Object.assign(this, {address}) } }`)
 	return backEnd{Model: must(h.Wllama(file))(t), crash: func(t *testing.T) {
 		holds(t, h.Panel, `engine.address === "/wllama-worker.js" && (engine.terminate(), engine.dispatchEvent(new ErrorEvent("error", {message: "out of memory"})))`)

@@ -22,5 +22,5 @@ function productsPerSecond(): number {
 /** Roughly the seconds that a step takes for each byte of a model, or 0 where a GPU would do the work. */
 export async function secondsPerByte(): Promise<number> {
   const adapter = "gpu" in navigator ? await navigator.gpu.requestAdapter() : null;
-  return adapter && !adapter.info.isFallbackAdapter ? 0 : stepTokens / (productsPerSecond() * threads * bytesPerProduct);
+  return adapter && !adapter.info.isFallbackAdapter ? 0 : stepTokens / (productsPerSecond() * threads() * bytesPerProduct);
 }

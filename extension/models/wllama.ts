@@ -5,7 +5,7 @@ import { CodeFailed, CodeOverflow, type Measure, type PanelOptions, type Prompt,
 
 const idleLimit: number = 5 * 60_000;
 /** Half the logical cores are the physical ones, but a small machine needs both of its two. */
-export const threads: number = Math.max(Math.min(2, navigator.hardwareConcurrency), Math.floor(navigator.hardwareConcurrency / 2));
+export const threads = (): number => Math.max(Math.min(2, navigator.hardwareConcurrency), Math.floor(navigator.hardwareConcurrency / 2));
 
 let loaded: { weights: string; engine: Promise<Library.Wllama>; release: () => void } | undefined;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -24,7 +24,7 @@ async function start(weights: string, window?: number): Promise<Library.Wllama> 
   engine.setCompat(null);
   try {
     const file = await (await fetch(chrome.runtime.getURL(weights))).blob();
-    await engine.loadModel([file], { n_ctx: window, n_threads: threads, n_parallel: 1, jinja: true });
+    await engine.loadModel([file], { n_ctx: window, n_threads: threads(), n_parallel: 1, jinja: true });
     if (!engine.getLoadedContextInfo().n_ctx) throw new Error("the file could not be loaded");
     return engine;
   } catch (error) {
