@@ -35,11 +35,11 @@ func Among(ctx context.Context, embedder *embed.Embedder, options []string, text
 			return i, nil
 		}
 	}
-	list := &page.Snapshot{}
-	for i, option := range options {
-		list.Elements = append(list.Elements, &page.Element{Item: protocol.Item{Role: "option", Name: option, Join: -1}, Index: i})
+	var list []*page.Element
+	for _, option := range options {
+		list = append(list, &page.Element{Item: protocol.Item{Role: "option", Name: option, Join: -1}})
 	}
-	result, err := NewIndex(list, embedder).Search(ctx, text, Any)
+	result, err := NewIndex(page.SnapshotOf(list), embedder).Search(ctx, text, Any)
 	if err != nil || result.Verdict != Sure {
 		return -1, err
 	}
@@ -47,10 +47,4 @@ func Among(ctx context.Context, embedder *embed.Embedder, options []string, text
 		return -1, nil
 	}
 	return result.Best().Index, nil
-}
-
-// Offers reports whether a native select has an option that text names.
-func (x *Index) Offers(ctx context.Context, e *page.Element, text string) bool {
-	index, _ := Among(ctx, x.embedder, e.Options, text)
-	return index >= 0
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"sync"
 
 	"errand/internal/find"
 	"errand/internal/page"
@@ -38,12 +39,16 @@ type situation struct {
 	given []words.Word
 	// isKnown says the same of each token, and isDue that a token is neither known nor idle.
 	isKnown, isDue []bool
-	mentions       []find.Mention
+	// lone are the mentions that have no twin.
+	mentions, lone []find.Mention
+	isDirty        func() bool
 }
 
 func (g *grounding) situate(open goal) *situation {
 	s := &situation{grounding: g, wording: newWording(open), open: open}
 	s.mentions = g.index.Mentions(s.words, s.opensForm)
+	s.lone = slices.DeleteFunc(slices.Clone(s.mentions), func(m find.Mention) bool { return m.HasTwin })
+	s.isDirty = sync.OnceValue(s.hasUnsavedInput)
 	// "Under the name Ada, book a table" opens with a value, not a place.
 	if s.creates && slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
 		return m.IsField() && len(open.scope) > 2 && s.covers(m.Own, s.scope+1+open.scope[1:].Prefix("determiner"))
@@ -121,7 +126,7 @@ func (g *grounding) signature(e *page.Element) string {
 	if e.Href != "" && e.Href[len(e.Href)-1] != '#' {
 		return e.Href
 	}
-	if len(g.index.Twins(e)) > 1 {
+	if len(g.twinsOf(e)) > 1 {
 		return e.Origin + " " + e.Brief() + g.index.Context(e)
 	}
 	return e.Origin + " " + e.Brief()

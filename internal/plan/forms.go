@@ -150,7 +150,7 @@ func (s *situation) send() Decision {
 				s.open.sending = max(s.open.sending, sends*sendKind(flag(s.creates)))
 				return later.followedBy(s.open).merging()
 			}
-			if isButton(e) && (e.Is(protocol.Submits) || e == own.target() || formOf(e) == nil && s.goals[1].intent == click && s.open.intent != search && len(s.index.Twins(e)) == 1) {
+			if isButton(e) && (e.Is(protocol.Submits) || e == own.target() || formOf(e) == nil && s.goals[1].intent == click && s.open.intent != search && len(s.twinsOf(e)) == 1) {
 				return Decision{Met: true}
 			}
 		}

@@ -42,7 +42,7 @@ func form(entries ...string) *find.Index {
 		}
 		snapshot.Elements = append(snapshot.Elements, &page.Element{Item: item, Ref: i + 1, Index: i, In: scope})
 	}
-	return find.NewIndex(snapshot, &embedder)
+	return find.NewIndex(page.SnapshotOf(snapshot.Elements), &embedder)
 }
 
 // steps follows a request for as long as the planner is sure, and ends with "?" if it is not.

@@ -11,16 +11,16 @@ import (
 
 // hasPosition counts an element among its twins. Where the goal names a group, they are counted within it, and its mention is returned.
 func (s *situation) hasPosition(e *page.Element, position int) (group []float64, ok bool) {
-	twins := s.index.Twins(e)
-	for _, m := range slices.Backward(s.mentions) {
-		if m.Whole < words.Alike || m.HasTwin || m.Index > twins[len(twins)-1].Index || !s.hasDue(func(i int) bool { return s.marks[i].isName && s.marks[i].part == subject && s.covers(m.Own, i) }) {
+	twins := s.twinsOf(e)
+	for _, m := range slices.Backward(s.lone) {
+		if m.Whole < words.Alike || m.Index > twins[len(twins)-1].Index || !s.hasDue(func(i int) bool { return s.marks[i].isName && s.marks[i].part == subject && s.covers(m.Own, i) }) {
 			continue
 		}
 		after := s.index.Elements[m.Index+1:]
 		if end := slices.IndexFunc(after, func(other *page.Element) bool { return other.Shape == m.Shape && other.Role == m.Role }); end >= 0 {
 			after = after[:end]
 		}
-		group, twins = m.Own, slices.DeleteFunc(twins, func(twin *page.Element) bool { return !slices.Contains(after, twin) })
+		group, twins = m.Own, slices.DeleteFunc(slices.Clone(twins), func(twin *page.Element) bool { return twin.Index <= m.Index || twin.Index > m.Index+len(after) })
 		break
 	}
 	if position < 0 {
@@ -51,7 +51,7 @@ func (s *situation) nth() (result find.Result, gained []int) {
 // byRow takes an ordinal for the row of a repeated control, where the goal says which control.
 func (s *situation) byRow() Decision {
 	if at := s.ordinalAt(); at >= 0 && s.pastCounted(at) > at+1 {
-		if decision := s.approach(); decision.Sure && decision.Proposals[0].Features[fCompletes] == 1 && len(s.index.Twins(decision.target())) > 1 {
+		if decision := s.approach(); decision.Sure && decision.Proposals[0].Features[fCompletes] == 1 && len(s.twinsOf(decision.target())) > 1 {
 			return decision
 		}
 	}

@@ -57,7 +57,7 @@ func (s *situation) approach() (decision Decision) {
 	}
 	slices.SortStableFunc(moves, func(a, b Proposal) int { return cmp.Compare(b.Features.score(), a.Features.score()) })
 	for _, move := range moves {
-		if !slices.ContainsFunc(decision.Proposals, func(p Proposal) bool {
+		if len(decision.Proposals) < maxProposals && !slices.ContainsFunc(decision.Proposals, func(p Proposal) bool {
 			return find.Equivalent(p.Element, move.Element) || isSameRow(p.Element, move.Element)
 		}) {
 			decision.add(move)
@@ -71,69 +71,6 @@ func (s *situation) approach() (decision Decision) {
 	decision.Tied = len(decision.Proposals) > 1 && decision.Proposals[1].Features.score() > best.Features.score()-tieMargin && best.Features[fName]+best.Features[fCompletes]*best.Features[fVerb] > 0
 	decision.Sure = !decision.Tied
 	return decision
-}
-
-// move describes a click on a control. It reports false for one that would not be safe, or would bring the goal no closer.
-func (s *situation) move(m find.Mention) (Proposal, bool) {
-	if !m.IsControl() || m.IsField() || m.IsToggle() || m.Is(protocol.Disabled) || slices.Contains(s.open.tried, s.signature(m.Element)) {
-		return Proposal{}, false
-	}
-	p := stepOn(m.Element, step.Click, "")
-	f := &p.Features
-	namesVerb := s.wantsOutcome() && s.namesVerb(m) && s.open.intent != choose
-	isOption := s.open.intent == choose && m.Whole >= words.Alike
-	opens := s.opensForm(m.Element) && !s.open.acted
-	f[fVerb], f[fWhole] = flag(namesVerb || opens), max(m.Whole, s.ownShare(m))
-	matches := m.Own
-	isCell := (m.Role == "clickable" || m.Role == "link" && f[fWhole] >= words.Alike) && m.Name != "" && m.Within("table") != nil && s.hasDue(func(i int) bool { return s.covers(m.Own, i) })
-	if f[fVerb] == 1 && !m.Is(protocol.Collapsed) || m.HasTwin && (f[fVerb] == 1 || s.ordinalAt() >= 0) || isCell || f[fWhole] >= words.Alike && (m.HasTwin || !s.wantsOutcome()) {
-		matches = s.withRow(m, f[fVerb] == 1 || isCell || m.HasTwin && m.Role != "link")
-	}
-	gained, left := s.describeGain(m, matches, f)
-	f[fAside] = flag(m.Within("contentinfo") != nil)
-	isSubmenu := m.Role == "menuitem" && m.Is(protocol.Collapsed|protocol.Expanded)
-	isBare := !slices.ContainsFunc(s.marks, func(k mark) bool { return k.part > action })
-	isComplete := len(left) == 0 && (namesVerb && (!s.edits || isBare) && (!s.creates || isBare) && !m.Is(protocol.Collapsed|protocol.Expanded) || s.open.acted && m.Role == "menuitem" && !isSubmenu || !s.wantsOutcome() || isOption || opens && isBare)
-	isHarmless := s.isHarmless(m.Element)
-	lacksSubject := slices.ContainsFunc(left, func(i int) bool {
-		return s.marks[i].part == subject && (s.marks[i].isName || isOrdinal(s.tokens[i]) || !isHarmless || opens && !s.creates && s.isLinked(i))
-	})
-	switch {
-	case isComplete && (len(gained) > 0 || namesVerb) && f[fSplits] == 0:
-		f[fCompletes] = 1
-		p.rest, p.progress = s.afterAct(), s.advanced(m.Element, gained, false)
-		// "Remove it" is not "Delete profile".
-		return p, f[fWhole] >= words.Alike || isHarmless && f[fVerb] == 0 || !isWeighty(m.Element) && f[fWhole] > 0.45
-	case f[fVerb] == 1:
-		// Only the form that a control opens can take what is left, so it must not itself do anything.
-		isOpener := isHarmless || !m.Is(protocol.Submits) && !isWeighty(m.Element) || opens && !s.creates
-		isElsewhere := s.attaches && !opens && (f[fDetail] == 0 || m.Role == "link" && m.Href != "" && !strings.HasSuffix(m.Href, "#")) || m.HasTwin && (len(gained) == 0 || s.creates) && f[fPlace]+f[fName] == 0 && !s.isLoneDestination(m)
-		if !isOpener || isElsewhere || s.creates && s.endsForm(m.Element) || s.open.acted && len(gained) == 0 || lacksSubject && !(s.creates && isHarmless) && !isSubmenu {
-			return p, false
-		}
-		if isSubmenu {
-			p.Step.Action = step.Hover
-		}
-		// "Edit" changes nothing about where a thing is put, if the page has a better word for that.
-		f[fVerb] -= 0.5 * flag(f[fWhole] < 0.6 && len(gained) == 0)
-		f[fWhole] *= f[fWhole] * (1 - 0.3*flag(s.attaches && opens))
-	case len(gained) == 0 || m.Href == s.index.URL || m.Is(protocol.Selected|protocol.Expanded) || s.open.acted && s.hasForm():
-		return p, false
-	// "Edit for Ada" is not approached by another row's Edit.
-	case m.HasTwin && lacksSubject && !s.isLoneDestination(m), s.open.intent == click && m.Role == "button" && !m.Is(protocol.Collapsed):
-		return p, false
-	case strings.HasPrefix(m.Href, "http") && guard.SiteOf(m.Href) != guard.SiteOf(m.Origin) && f[fName] == 0:
-		return p, false
-	case !isHarmless && (m.Role == "button" || f[fName] == 0 || isWeighty(m.Element)):
-		return p, false
-	}
-	if m.Href != "" && !strings.Contains(m.Href, "#") && s.hasUnsavedInput() {
-		return p, false
-	}
-	next := s.open
-	next.progress = s.advanced(m.Element, gained, f[fVerb] > 0)
-	p.rest, p.progress = []goal{next}, next.progress
-	return p, true
 }
 
 // isLinked reports whether a link on the page has a word in its name.
@@ -161,7 +98,7 @@ func (s *situation) hasForm() bool {
 
 // isLoneDestination reports whether all of a link's twins lead where it does.
 func (s *situation) isLoneDestination(m find.Mention) bool {
-	return !slices.ContainsFunc(s.index.Twins(m.Element), func(twin *page.Element) bool { return !find.Equivalent(twin, m.Element) })
+	return !slices.ContainsFunc(s.twinsOf(m.Element), func(twin *page.Element) bool { return !find.Equivalent(twin, m.Element) })
 }
 
 // ownShare is how much of a name such as "Edit this page" or "View basket" is words of the goal, or says nothing more.
@@ -223,7 +160,6 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 			f[fPlace] = 1
 		}
 	}
-	// A row or card is named by a part of its text, and a section of the site by all of it.
 	// Two words of a long title name a thing, in small letters too: "the gift vouchers issue".
 	own := slices.DeleteFunc(slices.Clone(gained), func(i int) bool { return s.marks[i].part != subject || !s.covers(m.Own, i) })
 	isTitle := f[fVerb] == 0 && f[fName] == 0 && f[fWhole] < words.Alike && (len(own) >= 2 || len(own) == 1 && m.Within("table") != nil && len(m.Name) > 20 && !lacksSubject)
@@ -231,6 +167,7 @@ func (s *situation) describeGain(m find.Mention, matches []float64, f *Features)
 		f[fName], f[fPlace] = 1, 0
 	}
 	f[fLeaves] = min(1, float64(len(slices.DeleteFunc(slices.Clone(left), func(i int) bool { return s.marks[i].part != subject })))/4)
+	// A row or card is named by a part of its text, and a section of the site by all of it.
 	if f[fName] == 1 && f[fVerb] == 0 && (isTitle || m.Role == "clickable" || s.open.query != nil || s.searchedFor != nil) {
 		f[fWhole] = 0.5 + f[fWhole]/2
 	}

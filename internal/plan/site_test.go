@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -120,5 +121,25 @@ func TestOnlyWhatHoldsAHiddenElementIsClickedToOpenIt(t *testing.T) {
 		if all.Elements[2].Join = 0; len(Openers(all, all.Elements[2])) > 0 {
 			t.Errorf("%s was taken to open what is outside its box", name)
 		}
+	}
+}
+
+func BenchmarkNextOnALongTable(b *testing.B) {
+	for _, rows := range []int{1000, 10_000} {
+		var entries []string
+		for i := range rows {
+			entries = append(entries, fmt.Sprint("link:Order ", i), "button:Edit", "button:Delete")
+		}
+		snapshot := form(entries...).Snapshot
+		for i, e := range snapshot.Elements {
+			e.Join, e.Shape = min(i%3, 1), i%3
+		}
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Read("change the status of Order 777 to paid").Next(b.Context(), find.NewIndex(snapshot, &embedder)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
