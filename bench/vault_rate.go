@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -19,11 +20,10 @@ import (
 	"errand/internal/vault"
 )
 
-const (
-	rateFiles = 150
-	// peerBatch keeps each call into the page within the rig's patience.
-	peerBatch = 20
-)
+// peerBatch keeps each call into the page within the rig's patience.
+const peerBatch = 5
+
+var rateFiles = flag.Int("files", 150, "vault-rate: how many abstracts to add")
 
 func init() {
 	benchmarks["vault-rate"] = withData(benchRate)
@@ -58,7 +58,7 @@ func benchRate(ctx context.Context, l *lab) error {
 		return fmt.Errorf("Transformers.js: %w", err)
 	}
 	fmt.Printf("%d chunks of %d files: errand add %.1f a second, Transformers.js %.1f, ratio %.1f\n",
-		len(chunks), rateFiles, float64(len(chunks))/ours.Seconds(), float64(len(chunks))/theirs.Seconds(), theirs.Seconds()/ours.Seconds())
+		len(chunks), *rateFiles, float64(len(chunks))/ours.Seconds(), float64(len(chunks))/theirs.Seconds(), theirs.Seconds()/ours.Seconds())
 	return nil
 }
 
@@ -71,7 +71,7 @@ func writeAbstracts(folder string) (chunks []string, err error) {
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return nil, err
 	}
-	for i, page := range source.pages[:rateFiles] {
+	for i, page := range source.pages[:min(max(*rateFiles, 1), len(source.pages))] {
 		file := filepath.Join(folder, fmt.Sprint(i, ".md"))
 		if err := os.WriteFile(file, []byte("# "+page.Title+"\n\n"+page.Text), 0o600); err != nil {
 			return nil, err
