@@ -2,7 +2,6 @@ package vault
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 )
@@ -10,8 +9,6 @@ import (
 const (
 	saturation   float32 = 1.2
 	lengthWeight float32 = 0.75
-	// prefixShare is how much of a word's weight goes to its prefix.
-	prefixShare float32 = 0.55
 )
 
 func rarity(having, all int) float32 {
@@ -24,48 +21,53 @@ func strength(count, relativeLength float32) float32 {
 }
 
 type occurrence struct {
-	id    uint32
-	count float32
-	// length is relative to the mean.
-	length float32
+	id, page           uint32
+	count              float32
+	length, pageLength uint16
+}
+
+// matches returns the chunks that exist and have a term.
+func (m *mirror) matches(t queryTerm) []occurrence {
+	found := m.inChunks[:0]
+	for _, data := range t.lists {
+		for id, count := range occurrences(data) {
+			found = append(found, occurrence{id: id, count: float32(count)})
+		}
+	}
+	// Nearly every slot is a cache miss. In a loop of their own, the misses overlap.
+	for i := range found {
+		o := &found[i]
+		s := m.slot(o.id)
+		o.page, o.length, o.pageLength = s.page, uint16(s.length), s.pageLength
+	}
+	return slices.DeleteFunc(found, func(o occurrence) bool { return o.page == 0 })
 }
 
 // scoreWords fills the mirror's scores with BM25, for chunks and for whole pages. It returns the score that each could at best near.
-func (m *mirror) scoreWords(terms map[term]float32, lookUp func(term) ([][]byte, error)) (chunkBound, pageBound float32, err error) {
+func (m *mirror) scoreWords(query string, find lookUp) (chunkBound, pageBound float32, err error) {
+	terms, err := queryTerms(query, find, postingsBudget)
 	clear(m.chunkScores)
 	clear(m.pageScores)
 	perChunk, perPage := float32(m.chunks)/float32(max(m.length, 1)), pageLengthUnit*float32(m.pages)/float32(max(m.length, 1))
-	// A fixed order of addition gives the same scores every time.
-	for _, key := range slices.Sorted(maps.Keys(terms)) {
-		lists, err := lookUp(key)
-		if err != nil {
-			return 0, 0, err
-		}
-		chunks, pages := m.inChunks[:0], m.inPages[:0]
-		for _, data := range lists {
-			for id, count := range occurrences(data) {
-				s := m.slot(id)
-				if s.page == 0 {
-					continue
-				}
-				chunks = append(chunks, occurrence{id, float32(count), float32(s.length) * perChunk})
-				if last := len(pages) - 1; last >= 0 && pages[last].id == s.page {
-					pages[last].count += float32(count)
-				} else {
-					pages = append(pages, occurrence{s.page, float32(count), float32(s.pageLength) * perPage})
-				}
+	for _, t := range terms {
+		chunks, pages := m.matches(t), m.inPages[:0]
+		for _, o := range chunks {
+			if last := len(pages) - 1; last >= 0 && pages[last].id == o.page {
+				pages[last].count += o.count
+			} else {
+				pages = append(pages, occurrence{id: o.page, count: o.count, length: o.pageLength})
 			}
 		}
-		chunkBound += accumulate(m.chunkScores, chunks, terms[key]*rarity(len(chunks), m.chunks))
-		pageBound += accumulate(m.pageScores, pages, terms[key]*rarity(len(pages), m.pages))
+		chunkBound += accumulate(m.chunkScores, chunks, perChunk, t.weight*rarity(len(chunks), m.chunks))
+		pageBound += accumulate(m.pageScores, pages, perPage, t.weight*rarity(len(pages), m.pages))
 		m.inChunks, m.inPages = chunks, pages
 	}
-	return max(chunkBound, 1e-6), max(pageBound, 1e-6), nil
+	return max(chunkBound, 1e-6), max(pageBound, 1e-6), err
 }
 
-func accumulate(scores []float32, found []occurrence, weight float32) float32 {
+func accumulate(scores []float32, found []occurrence, lengthScale, weight float32) float32 {
 	for _, o := range found {
-		scores[o.id] += weight * strength(o.count, o.length)
+		scores[o.id] += weight * strength(o.count, float32(o.length)*lengthScale)
 	}
 	return weight
 }

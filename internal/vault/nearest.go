@@ -11,7 +11,7 @@ import (
 
 // A search by meaning narrows in three steps: by one bit a dimension, by two, and exactly.
 const (
-	byDistance = 16000
+	byDistance = 12000
 	byEstimate = 400
 	// excluded is the distance of a chunk that is filtered out or has no vector.
 	excluded = 255

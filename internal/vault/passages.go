@@ -30,7 +30,7 @@ func Passages(ctx context.Context, embedder *embed.Embedder, page Page, question
 		r.count(id, 1)
 	}
 	r.makeRoom()
-	if r.chunkBound, r.pageBound, err = r.scoreWords(queryTerms(question), func(key term) ([][]byte, error) { return [][]byte{x.of(key).data}, nil }); err != nil {
+	if r.chunkBound, r.pageBound, err = r.scoreWords(question, func(key term) ([][]byte, error) { return [][]byte{x.of(key).data}, nil }); err != nil {
 		return nil, err
 	}
 	best := leaders{limit: maxEmbedded}

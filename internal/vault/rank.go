@@ -56,7 +56,7 @@ func (r *ranking) top(text string, n int) (hits []hit, err error) {
 		r.estimator = newEstimator(r.query)
 		scanning.Go(func() { shortlist = r.shortlist(r.query, r.estimator, r.only) })
 	}
-	r.chunkBound, r.pageBound, err = r.scoreWords(queryTerms(text), r.postingsOf)
+	r.chunkBound, r.pageBound, err = r.scoreWords(text, r.postingsOf)
 	pages := r.pagesByWords(n + extraCandidates)
 	if scanning.Wait(); err != nil {
 		return nil, err
@@ -101,18 +101,20 @@ func (r *ranking) wordScore(page, chunk uint32) float32 {
 func (r *ranking) pagesByWords(limit int) []uint32 {
 	best := leaders{limit: limit}
 	var page, chunk uint32
+	var chunkScore float32
 	offer := func() {
 		if score := r.wordScore(page, chunk); page != 0 && best.admits(score) && r.only.passes(r.slot(page)) {
 			best.offer(page, score)
 		}
 	}
+	pageScores := r.pageScores
 	// A page that has a term has a score at its first chunk, and its other chunks follow.
 	for id, score := range r.chunkScores {
-		if r.pageScores[id] > 0 {
+		if pageScores[id] > 0 {
 			offer()
-			page, chunk = uint32(id), uint32(id)
-		} else if score > r.chunkScores[chunk] {
-			chunk = uint32(id)
+			page, chunk, chunkScore = uint32(id), uint32(id), score
+		} else if score > chunkScore {
+			chunk, chunkScore = uint32(id), score
 		}
 	}
 	offer()

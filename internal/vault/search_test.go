@@ -167,6 +167,20 @@ func TestIndexFollowsEveryChange(t *testing.T) {
 	}
 }
 
+func TestAQueryOverBudgetKeepsItsRarestTerms(t *testing.T) {
+	kettle, water := analyser{}.word("kettle"), analyser{}.word("water")
+	sizes := map[term]int{kettle.stem: 10, kettle.prefix: 20, water.stem: 500, water.prefix: 600}
+	for budget, wanted := range map[int][]int{1: {10}, 400: {10}, 600: {10, 500, 20}, 2000: {10, 500, 20, 600}} {
+		var got []int
+		for _, kept := range must(queryTerms("the water kettles", func(key term) ([][]byte, error) { return [][]byte{make([]byte, sizes[key])}, nil }, budget))(t) {
+			got = append(got, kept.size)
+		}
+		if !slices.Equal(got, wanted) {
+			t.Errorf("a budget of %d keeps %v", budget, got)
+		}
+	}
+}
+
 func randomVector(random *rand.Rand) Packed {
 	vector := make([]float32, embed.Dimensions)
 	for i := range vector {

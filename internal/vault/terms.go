@@ -134,19 +134,3 @@ func looksForeign(all []word) bool {
 	}
 	return inOthers > inEnglish || len(all) >= 30 && inEnglish*12 < len(all)
 }
-
-// queryTerms weighs each term of a query.
-func queryTerms(query string) map[term]float32 {
-	all, weights := analyser{}.words(query), map[term]float32{}
-	hasContent := contentLength(all) > 0
-	for _, w := range all {
-		switch {
-		case w.isStopword && hasContent:
-		case w.prefix == 0:
-			weights[w.stem] = 1
-		default:
-			weights[w.stem], weights[w.prefix] = 1-prefixShare, prefixShare
-		}
-	}
-	return weights
-}
