@@ -51,6 +51,21 @@ func newReader(t *testing.T) *reader {
 	return &reader{user: u, chrome: u.chrome(t, rules), port: site[strings.LastIndex(site, ":"):]}
 }
 
+func (r *reader) worker(t *testing.T) (worker *rig.Page) {
+	check(t, rig.Eventually(func() error {
+		for _, id := range r.chrome.Targets("service_worker", "worker.js") {
+			// The error is only that a worker lacks some of the domains that the rig turns off.
+			worker, _ = r.chrome.Attach(id)
+		}
+		if worker == nil {
+			return errors.New("the extension did not load")
+		}
+		return nil
+	}))
+	t.Cleanup(worker.Detach)
+	return worker
+}
+
 func (r *reader) at(site, path string) string { return "http://" + site + r.port + path }
 
 func (r *reader) succeeds(t *testing.T, args ...string) string {
@@ -154,13 +169,7 @@ func TestAVisitedPageIsFoundInThePanel(t *testing.T) {
 		}})).then(([{result}]) => result)`))
 	})
 	t.Run("the address bar suggests it", func(t *testing.T) {
-		// A worker lacks some of the domains that the rig turns off.
-		worker, err := r.chrome.Attach(r.chrome.Targets("service_worker", "worker.js")[0])
-		if worker == nil {
-			t.Fatal(err)
-		}
-		defer worker.Detach()
-		first := must(rig.Eval[map[string]string](worker, `new Promise(done => chrome.omnibox.onInputChanged.dispatch("paraffin", ([first]) => done(first)))`))(t)
+		first := must(rig.Eval[map[string]string](r.worker(t), `new Promise(done => chrome.omnibox.onInputChanged.dispatch("paraffin", ([first]) => done(first)))`))(t)
 		contains(t, first["content"]+first["description"], lighthouse+"#:~:text=", "The Skerry light <dim>")
 	})
 	t.Run("dropped files", func(t *testing.T) {
@@ -215,12 +224,7 @@ func TestAVisitedPageIsFoundInThePanel(t *testing.T) {
 
 func TestCaptureKeepsOnlyWhatItMay(t *testing.T) {
 	r := newReader(t)
-	check(t, rig.Eventually(func() error {
-		if len(r.chrome.Targets("service_worker", "worker.js")) == 0 {
-			return errors.New("the extension did not load")
-		}
-		return nil
-	}))
+	check(t, r.worker(t).Until(`chrome.webNavigation.onCompleted.hasListeners()`))
 	r.succeeds(t, "history", "on")
 
 	t.Run("with no panel, and after navigation within a page", func(t *testing.T) {
@@ -236,6 +240,14 @@ func TestCaptureKeepsOnlyWhatItMay(t *testing.T) {
 		}
 		contains(t, r.waitFor(t, r.at("inn.example", "/form"), true).Text, "innkeeper", "kippers")
 		contains(t, r.waitFor(t, r.at("inn.example", "/callback?lang=en"), true).Text, "orchard")
+		r.settle(t)
+		r.isNotOnDisk(t, "CANARY")
+	})
+	t.Run("no incognito tab", func(t *testing.T) {
+		// Chrome keeps the extension out of incognito unless the user lets it in, so the worker is told that a tab is one.
+		worker := r.worker(t)
+		must(rig.Eval[any](worker, `void (get => chrome.tabs.get = async id => (tab => ({...tab, incognito: tab.url.includes("unseen")}))(await get(id)))(chrome.tabs.get.bind(chrome.tabs))`))(t)
+		openTab(t, r.chrome, r.at("unseen.example", "/plain"))
 		r.settle(t)
 		r.isNotOnDisk(t, "CANARY")
 	})

@@ -11,8 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/capture"
-	"errand/internal/embed"
-	"errand/internal/home"
 	"errand/internal/protocol"
 	"errand/internal/vault"
 )
@@ -37,50 +35,28 @@ var historyVerbs = []struct {
 }
 
 func historyCommand(out *output) *cobra.Command {
-	report := func(ctx context.Context, act func(*vault.Vault) (protocol.HistoryState, error)) error {
-		return inHistory(ctx, &embed.Embedder{}, func(v *vault.Vault) error {
-			state, err := act(v)
-			if err != nil {
-				return err
-			}
-			return out.print(state, "%s", describeHistory(state))
-		})
-	}
 	root := &cobra.Command{
 		Use: "history", Short: "Show or change what is remembered of the pages that you visit", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return report(command.Context(), func(v *vault.Vault) (protocol.HistoryState, error) { return capture.State(command.Context(), v) })
-		},
+		RunE: inVault(func(ctx context.Context, v *vault.Vault, _ []string) error {
+			state, err := capture.State(ctx, v)
+			return printHistory(out, state, err)
+		}),
 	}
 	for _, verb := range historyVerbs {
 		most := strings.Count(verb.use, " ")
 		root.AddCommand(&cobra.Command{
 			Use: verb.use, Short: verb.short, Args: cobra.RangeArgs(most-strings.Count(verb.use, "["), most),
-			RunE: func(command *cobra.Command, args []string) error {
+			RunE: inVault(func(ctx context.Context, v *vault.Vault, args []string) error {
 				change, err := verb.change(strings.Join(args, ""))
 				if err != nil {
 					return err
 				}
-				return report(command.Context(), func(v *vault.Vault) (protocol.HistoryState, error) {
-					return capture.Change(command.Context(), v, change)
-				})
-			},
+				state, err := capture.Change(ctx, v, change)
+				return printHistory(out, state, err)
+			}),
 		})
 	}
 	return root
-}
-
-func inHistory(ctx context.Context, embedder *embed.Embedder, work func(*vault.Vault) error) error {
-	dir, err := home.Data()
-	if err != nil {
-		return err
-	}
-	v, err := vault.Open(ctx, dir, embedder)
-	if err != nil {
-		return err
-	}
-	defer v.Close()
-	return work(v)
 }
 
 func always(change historyChange) func(string) (historyChange, error) {
@@ -120,7 +96,10 @@ func openToMCP(text string) (historyChange, error) {
 	return historyChange{OpenToMCP: new(text == "on")}, nil
 }
 
-func describeHistory(state protocol.HistoryState) string {
+func printHistory(out *output, state protocol.HistoryState, err error) error {
+	if err != nil {
+		return err
+	}
 	text := "History is off."
 	if state.Capture && state.PausedUntil > 0 {
 		text = "History is paused until " + time.UnixMilli(state.PausedUntil).Format("Mon 2 Jan 15:04") + "."
@@ -140,5 +119,5 @@ func describeHistory(state protocol.HistoryState) string {
 	if state.OpenToMCP {
 		text += "\nMCP clients may search it."
 	}
-	return text
+	return out.print(state, "%s", text)
 }

@@ -56,7 +56,7 @@ func askCommand(out *output) *cobra.Command {
 			} else if modelName != "" && modelName != "none" {
 				return fmt.Errorf("--model %q is neither none nor a server's address", modelName)
 			}
-			cited, err := ask(command.Context(), asker, source, strings.Join(args, " "))
+			cited, err := ask(command, asker, source, strings.Join(args, " "))
 			if err != nil {
 				return err
 			}
@@ -75,15 +75,16 @@ func askCommand(out *output) *cobra.Command {
 	return command
 }
 
-func ask(ctx context.Context, asker answer.Asker, source, question string) (cited protocol.CitedAnswer, err error) {
+func ask(command *cobra.Command, asker answer.Asker, source, question string) (cited protocol.CitedAnswer, err error) {
+	ctx := command.Context()
 	if _, err := embed.Fetch(ctx, downloadBar()); err != nil {
 		return cited, err
 	}
 	if source == "" {
-		err = inHistory(ctx, asker.Embedder, func(v *vault.Vault) error {
+		err = inVault(func(ctx context.Context, v *vault.Vault, _ []string) error {
 			cited, err = asker.History(ctx, v, question)
 			return err
-		})
+		})(command, nil)
 		return cited, err
 	}
 	read, err := readSource(ctx, source)

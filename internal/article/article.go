@@ -17,7 +17,10 @@ type Article struct {
 
 const headingMark = "# "
 
-var markedLine = regexp.MustCompile(`(?m)^(?:# | (# ))`)
+var (
+	markedLine = regexp.MustCompile(`(?m)^(?:# | (# ))`)
+	colourCode = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
+)
 
 // Plain is the text without the marks of its headings.
 func (a Article) Plain() string { return markedLine.ReplaceAllString(a.Text, "$1") }
@@ -62,6 +65,9 @@ func (w *writer) paragraphs(text string) {
 
 // oneLine folds white space, and drops what is invisible and would keep a word from being found.
 func oneLine(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
 	visible := strings.Map(func(r rune) rune {
 		if r == '\ufeff' || r == '\u00ad' || r == '\u200b' || unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return -1

@@ -65,6 +65,15 @@ func TestPagesKeepWhatWasRead(t *testing.T) {
 	}
 }
 
+func TestPastedAndTangledTextIsStillRead(t *testing.T) {
+	tangled := strings.Repeat("[a](", 60_000)
+	for source, want := range map[string]string{"\x1b[32mPassed\x1b[0m": "Passed", tangled: tangled} {
+		if got, err := Read("a.md", []byte(source)); got.Text != want {
+			t.Errorf("%.40q, %v", got.Text, err)
+		}
+	}
+}
+
 func TestPlainDropsOnlyHeadingMarks(t *testing.T) {
 	got, err := FromHTML("<h1>Setup</h1><pre>ls\n# a comment</pre>")
 	if got.Plain() != "Setup\n\nls\n# a comment" || err != nil {

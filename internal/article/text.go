@@ -24,7 +24,23 @@ func fromText(text string) (Article, error) {
 
 var frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?)\n---[ \t]*\n`)
 
+// maxInlineWork is about a second of the parser's time.
+const maxInlineWork = 300_000_000
+
+// inlineWork bounds the parser's steps: it may scan the rest of a line for each mark that opens something.
+func inlineWork(text string) (work int) {
+	for line := range strings.Lines(text) {
+		for _, mark := range []string{"[", "*", "_", "`", "<"} {
+			work += strings.Count(line, mark) * len(line)
+		}
+	}
+	return work
+}
+
 func fromMarkdown(text string) (Article, error) {
+	if inlineWork(text) > maxInlineWork {
+		return fromText(text)
+	}
 	var fields struct{ Title string }
 	if match := frontMatter.FindStringSubmatch(text); match != nil && yaml.Unmarshal([]byte(match[1]), &fields) == nil {
 		text = text[len(match[0]):]
