@@ -228,7 +228,7 @@ func TestCaptureKeepsOnlyWhatItMay(t *testing.T) {
 	r.succeeds(t, "history", "on")
 
 	t.Run("with no panel, and after navigation within a page", func(t *testing.T) {
-		app := openTab(t, r.chrome, r.at("kitchen.example", "/app"))
+		app := openTab(t, r.chrome, r.at("kitchen.example", "/app#:~:text=recipe"))
 		r.waitFor(t, r.at("kitchen.example", "/app"), true)
 		holds(t, app, `document.querySelector("button").click() ?? true`)
 		contains(t, r.waitFor(t, r.at("kitchen.example", "/app/soup"), true).Text, "parsnips")

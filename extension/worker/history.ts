@@ -14,6 +14,8 @@ interface Navigation {
   url: string;
 }
 
+/** A tab's address may have a text fragment that its page is not shown. */
+const pageOf = (url: string = ""): string | undefined => url.split("#")[0];
 const pause = (ms: number): Promise<void> => new Promise((resolve: () => void): void => { setTimeout(resolve, ms); });
 
 export class Visits {
@@ -66,7 +68,8 @@ export class Visits {
       if (!isCurrent() || !(await this.call<boolean>(MethodHistoryWants, url))) return;
       const visit = await readTab(tabId);
       const isPrivate = await hasSecrets(tabId);
-      if (!isCurrent() || (await chrome.tabs.get(tabId)).url !== visit?.url || !visit) return;
+      // The fields must have been looked for on the page that was read.
+      if (!visit || !isCurrent() || pageOf((await chrome.tabs.get(tabId)).url) !== pageOf(visit.url)) return;
       if (isPrivate) {
         if (sent !== undefined) await this.call(MethodHistoryForget, { url } satisfies Forgetting);
         return;
