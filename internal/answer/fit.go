@@ -21,7 +21,7 @@ var askingText string
 var asking = strings.Fields(askingText)
 
 const (
-	// minFit was chosen with `scripts/bench answers`. A model is shown weaker passages too, since it can turn them down.
+	// `scripts/bench answers` shows what minFit lets through. A model is shown weaker passages too, since it can turn them down.
 	minFit, minFitForModel = 0.45, 0.25
 	// margin keeps out a passage that is far behind the best.
 	margin = 0.15
