@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/embed"
+	"errand/internal/home"
 	"errand/internal/vault"
 )
 
@@ -20,8 +21,16 @@ func init() { commands = append(commands, searchCommand) }
 // inVault makes the body of a command that works on the vault.
 func inVault(run func(ctx context.Context, v *vault.Vault, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		ctx := command.Context()
-		return inHistory(ctx, new(embed.Embedder), func(v *vault.Vault) error { return run(ctx, v, args) })
+		dir, err := home.Data()
+		if err != nil {
+			return err
+		}
+		v, err := vault.Open(command.Context(), dir, new(embed.Embedder))
+		if err != nil {
+			return err
+		}
+		defer v.Close()
+		return run(command.Context(), v, args)
 	}
 }
 
