@@ -99,6 +99,8 @@ func (l Landmark) Renamed(ctx context.Context, snapshot *page.Snapshot, embedder
 			return likeness[e] - alikeWithClue - caution
 		case l.Only && ofType == 1 && l.Type != "" && l.isOfType(e):
 			return likeness[e] - alikeIfOnly - caution
+		case e.IsField() && !l.isOfType(e):
+			return likeness[e] - alikeAlone - margin
 		}
 		return likeness[e] - alikeAlone
 	}
@@ -109,8 +111,15 @@ func (l Landmark) Renamed(ctx context.Context, snapshot *page.Snapshot, embedder
 	}) {
 		return nil, nearest, nil
 	}
-	// The new name may belong to a neighbour that was renamed too.
-	lead := margin
+	if isTaken, err := l.isNeighbours(ctx, embedder, nearest, likeness[best], present); isTaken || err != nil {
+		return nil, nearest, err
+	}
+	return best, nearest, nil
+}
+
+// isNeighbours reports whether the first candidate may be a neighbour that was renamed too, and that fits no other candidate better.
+func (l Landmark) isNeighbours(ctx context.Context, embedder *embed.Embedder, candidates []*page.Element, likeness float64, present map[string]bool) (bool, error) {
+	best, lead := candidates[0], margin
 	if l.hasClue(best) {
 		lead = -margin
 	}
@@ -118,12 +127,12 @@ func (l Landmark) Renamed(ctx context.Context, snapshot *page.Snapshot, embedder
 		if present[words.Fold(other)] || l.contradicts(other, title(best)) {
 			continue
 		}
-		theirs, err := compare(ctx, embedder, other, nearest[:1])
-		if err != nil || theirs[best] > likeness[best]-lead {
-			return nil, nearest, err
+		theirs, err := compare(ctx, embedder, other, candidates)
+		if err != nil || theirs[best] > likeness-lead && !slices.ContainsFunc(candidates, func(e *page.Element) bool { return theirs[e] > theirs[best] }) {
+			return true, err
 		}
 	}
-	return best, nearest, nil
+	return false, nil
 }
 
 func (l Landmark) isOfType(e *page.Element) bool { return e.Role == l.Role && typeOf(e) == l.Type }
