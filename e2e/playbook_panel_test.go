@@ -181,3 +181,22 @@ func TestPanelSavesOffersAndRunsRows(t *testing.T) {
 		site.got(t, "A/Travel", "C/Meals")
 	})
 }
+
+func TestTheModelTakesOverOneStep(t *testing.T) {
+	u := newUser(t)
+	chrome := u.chrome(t)
+	p := openPanel(t, chrome)
+	tab := openTab(t, chrome, one(`<button onclick="log.push('zork'); this.after('Opened')">Zork</button> <label>Note <input id=note></label>`).serve(t))
+	m := scripted(t, clicks("Zork"), finished(prompt{}))
+	p.useServer(t, m)
+	u.playbook(t, "import", u.write(t, "p.yaml", "name: note\nsteps:\n- click Reveal invoices\n- type \"Hi\" into Note\n"))
+	p.send(t, "run note")
+	for _, choice := range []string{"Use the playbook", "Let the model do this step"} {
+		check(t, p.Until(fmt.Sprintf(`(button => (button?.click(), button))([...document.querySelectorAll(".question button")].find(b => b.textContent === %q))`, choice)))
+	}
+	check(t, p.Until(`!document.querySelector(".question")?.textContent.includes("not sure")`))
+	outcome, _ := p.finish(t, agree)
+	ended(t, outcome, protocol.StatusDone)
+	contains(t, p.text(t, ".decider"), "mock|playbook")
+	holds(t, tab, `log.join() === "zork" && note.value === "Hi"`)
+}

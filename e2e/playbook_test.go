@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -188,6 +190,23 @@ func TestALoginInAShadowRootReplays(t *testing.T) {
 	ended(t, u.replay(t, "login", cdp, "--yes", "--set", "user_name=bo", "--set", "password=hunter23"), protocol.StatusDone)
 	holds(t, tab, `log.join() === "bo:hunter23"`)
 	u.storesNo(t, "hunter2")
+}
+
+func TestTheTerminalRecords(t *testing.T) {
+	u, site := newUser(t), serveClaims(t)
+	tab, cdp := plainChrome(t)
+	check(t, tab.Open(site.address))
+	command := u.command("playbook", "record", "claim", cdp, "--yes")
+	keyboard, said := must(command.StdinPipe())(t), must(command.StderrPipe())(t)
+	check(t, command.Start())
+	contains(t, must(bufio.NewReader(said).ReadString('\n'))(t), "Recording")
+	byHand(t, tab, "a", "Kiosk")
+	byHand(t, tab, "b", "4111 1111 1111 1111")
+	byHand(t, tab, `document.querySelector("button")`, "")
+	check(t, tab.Until(`document.body.innerText === "Claim received"`))
+	check(t, errors.Join(keyboard.Close(), command.Wait()))
+	contains(t, u.playbook(t, "show", "claim"), "secrets: [project]", "into Project\n  - click File claim\n")
+	u.storesNo(t, "4111")
 }
 
 func TestAnInputNamesOnlyItsOwnRow(t *testing.T) {

@@ -19,7 +19,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("merchant\tcost_centre\r\nCafé, Ltd\t007\r\n\"5\"\" Nails\"\t1.50\r\n")
 	for _, text := range []string{
 		clean, wide, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), "Claims, January\n\n" + clean + ",\n\n",
-		"sep=;\nCost Centre;Notes; MERCHANT ;\n007;a, b;Café, Ltd;\n;;;\n 1.50 ;;5\" Nails",
+		"sep=;\nCost Centre;Notes; MERCHANT ;\n007;a, b;Café, Ltd;\n;(text);;\n 1.50 ;;5\" Nails",
 	} {
 		table, err := Read([]byte(text), claim, nil)
 		if err != nil || fmt.Sprint(table.Rows) != `[map[cost_centre:007 merchant:Café, Ltd] map[cost_centre:1.50 merchant:5" Nails]]` {
@@ -31,7 +31,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 func TestBadTablesNameTheirFault(t *testing.T) {
 	const head = "merchant,cost_centre\n"
 	for text, want := range map[string]string{
-		"": "empty", head: "no rows", "merchant,centre\nA,B": `no column is headed "cost_centre"`, head + "A,B\nA, Ltd,B": "line 3 has 3 cells", head + "A": "line 2 has no cell",
+		"": "empty", head + "A,B\nTotal,": "line 3 looks like a total", head: "no rows", "merchant,centre\nA,B": `no column is headed "cost_centre"`, head + "A,B\nA, Ltd,B": "line 3 has 3 cells", head + "A": "line 2 has no cell",
 		head + "A,\"B\nC,D\n": "line 2: a double quote", head + "Caf\xe9,B": "CSV UTF-8", "merchant,cost_centre,Merchant\nA,B,C": "two columns",
 		head + strings.Repeat("A,B\n", maxRows+1): "at most", strings.Repeat(" ", MaxSize+1): "at most",
 	} {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -112,6 +114,13 @@ func findHeader(text []byte, p *playbook.Playbook) (best header) {
 	return best
 }
 
+var totalLabel = regexp.MustCompile(`^(grand |sub ?)?(totals?|totale|sum|summe|gesamt|totaal|итого)$`)
+
+func isTotal(cells []string) bool {
+	label := cells[slices.IndexFunc(cells, func(cell string) bool { return cell != "" })]
+	return slices.Contains(cells, "") && totalLabel.MatchString(strings.ToLower(strings.TrimRight(label, ":")))
+}
+
 func (h header) rows(text []byte) (*Table, error) {
 	t, r := &Table{Inputs: h.named()}, reader(text, h.separator)
 	isResults := slices.Contains(h.cells, statusColumn) && h.cells[0] == rowColumn
@@ -146,6 +155,13 @@ func (h header) rows(text []byte) (*Table, error) {
 			default:
 				row[name] = cells[i]
 			}
+		}
+		// A row of units or notes has nothing for the playbook.
+		if strings.Join(slices.Collect(maps.Values(row)), "") == "" {
+			continue
+		}
+		if isTotal(cells) {
+			return nil, fmt.Errorf("line %d looks like a total, and would be submitted as a row. Remove it, or fill its empty cells", line)
 		}
 		if t.Rows = append(t.Rows, row); len(t.Rows) > maxRows {
 			return nil, fmt.Errorf("a batch may have at most %d rows. Split the file", maxRows)

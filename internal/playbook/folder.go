@@ -1,6 +1,7 @@
 package playbook
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"errand/internal/guard"
 	"errand/internal/home"
@@ -125,7 +128,9 @@ func (f Folder) Save(text []byte, replaces string) (*Playbook, error) {
 	if err = cmp.Or(err, os.MkdirAll(string(f), 0o700)); err != nil {
 		return nil, err
 	}
-	if err := atomic.WriteFile(f.path(p.Name), strings.NewReader(string(text))); err != nil || isInPlace || !f.Has(replaces) {
+	// Windows editors write UTF-16, and what is shown and edited later is UTF-8.
+	decoded := transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop))
+	if err := atomic.WriteFile(f.path(p.Name), decoded); err != nil || isInPlace || !f.Has(replaces) {
 		return p, err
 	}
 	return p, f.Delete(replaces)

@@ -176,6 +176,10 @@ func explain(err error) error {
 	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
 		text = typeErr.Errors[0]
 	}
+	// The library names no line for a fault on the first.
+	if strings.HasPrefix(text, "found") || strings.HasPrefix(text, "did not") || strings.HasPrefix(text, "mapping") {
+		text = "line 1: " + text
+	}
 	for _, fix := range fixes {
 		if fix.cause.MatchString(text) {
 			return errors.New(fix.cause.ReplaceAllString(text, fix.advice))
