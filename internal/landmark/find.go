@@ -156,7 +156,7 @@ func compare(ctx context.Context, embedder *embed.Embedder, name string, element
 		lost, gained := beyond(old, now), beyond(now, old)
 		switch likeness[e] = similarities[i]; {
 		case len(lost) == len(old):
-		case len(beyond(slices.Concat(lost, gained), content(sectionOf(e)))) == 0:
+		case (len(lost) == 0 || len(gained) == 0) && len(beyond(slices.Concat(lost, gained), content(sectionOf(e)))) == 0:
 			// Under Invoices, "Edit" and "Edit invoice" say the same.
 			likeness[e] = 1
 		case e.IsField() && (len(lost) == 0 || len(gained) == 0):

@@ -37,6 +37,7 @@ func TestANewNameIsTakenOnlyWhenItIsCertain(t *testing.T) {
 		{"textbox", "Address line 1#line", "Address line 2#line", ""},
 		{"button", "Sign in, Sign up", "Register, Log in", "Log in"},
 		{"button", "Save#go", "Save as draft#go", ""},
+		{"button", "Save contact#go, Save and add another", "Save and new#go", ""},
 		{"button", "Save#go", "Delete#go", ""},
 		{"button", "Enable alerts#go", "Disable alerts#go", ""},
 		{"button", "Edit#go", "Export#go", ""},
