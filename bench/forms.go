@@ -24,7 +24,8 @@ import (
 )
 
 func init() {
-	benchmarks["forms"], benchmarks["old-forms"], benchmarks["fill-speed"] = withData(benchForms), benchOldForms, benchFillSpeed
+	benchmarks["forms"], benchmarks["bare-forms"] = withData(savedForms(labels)), withData(savedForms(clues))
+	benchmarks["old-forms"], benchmarks["fill-speed"] = benchOldForms, benchFillSpeed
 }
 
 const person = `{"given-name": "Maren", "additional-name": "Elise", "family-name": "Okafor", "email": "maren.okafor@mailbox.test", "tel": "+14155550142",
@@ -79,30 +80,37 @@ func withProfile(ctx context.Context, l *lab, work func(*bay, *tool.Session) err
 	return l.inProcess(ctx, work)
 }
 
-// benchForms fills saved forms. A third of the sites, by a hash of their name, are scored only with --held-out.
-func benchForms(ctx context.Context, l *lab) error {
-	paths, _ := filepath.Glob(filepath.Join(*dataDir, "forms", "*.html"))
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		site := strings.FieldsFunc(filepath.Base(path), func(r rune) bool { return r == '_' || r == '-' || r == '.' })[0]
-		return (crc32.ChecksumIEEE([]byte(site))%3 == 0) != *heldOut
-	})
-	return scoreForms(ctx, l, paths, l.server.URL+"/forms/", "data-manual-scoring")
+// clues are the labels, and all markup that tells a field's purpose. Without them, only the text around it is left.
+var clues = regexp.MustCompile(`\s(data-[\w.-]+|autocomplete|for|name|id|class|aria-labelledby|formcontrolname|ng-model)=("[^"]*"|'[^']*')|\stype="(email|tel)"`)
+
+// savedForms fills the data set's forms. A third of the sites, by a hash of their name, are scored only with --held-out.
+func savedForms(hidden *regexp.Regexp) benchmark {
+	return func(ctx context.Context, l *lab) error {
+		paths, _ := filepath.Glob(filepath.Join(*dataDir, "forms", "*.html"))
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			site := strings.FieldsFunc(filepath.Base(path), func(r rune) bool { return r == '_' || r == '-' || r == '.' })[0]
+			return (crc32.ChecksumIEEE([]byte(site))%3 == 0) != *heldOut
+		})
+		return scoreForms(ctx, l, paths, hidden, "data-manual-scoring")
+	}
 }
 
 // benchOldForms fills the project's own forms in the style of older sites.
 func benchOldForms(ctx context.Context, l *lab) error {
 	paths, _ := filepath.Glob(rig.Path("bench", "forms", "*.html"))
-	answers := regexp.MustCompile(` is=\w+`)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		content, _ := os.ReadFile(rig.Path("bench", "forms", filepath.Base(r.URL.Path)))
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_, _ = w.Write(answers.ReplaceAll(content, nil))
-	}))
-	defer server.Close()
-	return scoreForms(ctx, l, paths, server.URL+"/", "is")
+	return scoreForms(ctx, l, paths, regexp.MustCompile(` is=\w+`), "is")
 }
 
-func scoreForms(ctx context.Context, l *lab, paths []string, base, attribute string) error {
+// scoreForms serves pages without what is hidden, and scores their fields by an attribute.
+func scoreForms(ctx context.Context, l *lab, paths []string, hidden *regexp.Regexp, attribute string) error {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		content, _ := os.ReadFile(filepath.Join(filepath.Dir(paths[0]), filepath.Base(r.URL.Path)))
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = w.Write(labels.ReplaceAll(hidden.ReplaceAll(content, nil), nil))
+	}))
+	defer server.Close()
+	base := server.URL + "/"
 	return withProfile(ctx, l, func(b *bay, session *tool.Session) error {
 		var score fillScore
 		for _, path := range paths {

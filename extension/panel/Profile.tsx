@@ -23,6 +23,10 @@ export function ProfileView({ tasks }: ViewProps): JSX.Element {
   if (!book || !shown) return <section class="profile">{alert}</section>;
 
   const edit = (change: ProfileEdit): Promise<boolean> => attempt(call<Profiles>(MethodEditProfile, { profile: shown.name, ...change }).then(setBook));
+  const save = async (box: HTMLInputElement, saved: string): Promise<void> => {
+    // A refused value must not look saved. The message quotes it.
+    if (!(await edit({ action: "set", key: box.name, value: box.value }))) box.value = saved;
+  };
   const show = (name: string): void => { setChosen(name); setDeleting(false); };
   const task = (label: string, request: string, style: string = ""): JSX.Element => (
     <button class={style} disabled={tasks.running} onClick={(): void => { void tasks.run(request); }}>{label}</button>
@@ -57,7 +61,7 @@ export function ProfileView({ tasks }: ViewProps): JSX.Element {
             {label}
             <input
               type="text" name={key} defaultValue={value} data-saved={value} autocomplete="off" placeholder={key === "bday" ? "YYYY-MM-DD" : ""}
-              onChange={(event: Event): void => { void edit({ action: "set", key, value: (event.target as HTMLInputElement).value }); }}
+              onChange={(event: Event): void => { void save(event.target as HTMLInputElement, value); }}
             />
           </label>
         ))}

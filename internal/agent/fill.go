@@ -31,7 +31,7 @@ const (
 // aboutForms carries out a request that fills a whole form, or that changes the profile.
 func (r *run) aboutForms(ctx context.Context) (answer string, handled bool, err error) {
 	if about, value, ok := step.ParseFact(r.request); ok {
-		r.Session.Guard.Secrets.Add(value)
+		r.keepOutOfTrace(value)
 		answer, err = Remember(ctx, "", about, value)
 		return answer, true, err
 	}
@@ -62,6 +62,12 @@ func (r *run) aboutForms(ctx context.Context) (answer string, handled bool, err 
 	r.plan = plan.Read(rest)
 	after, err := r.follow(ctx)
 	return strings.TrimSpace(answer + "\n" + after), true, err
+}
+
+func (r *run) keepOutOfTrace(value string) {
+	if value != "" {
+		r.recorder.Redact(strings.NewReplacer(value, "{value}", step.Escape(value), "{value}").Replace)
+	}
 }
 
 // leadingFill reads a fill, and what is to follow it, as in "fill the form and submit it".
@@ -158,8 +164,7 @@ func (r *run) fillPage(ctx context.Context, s step.Step) error {
 		} else if err != nil {
 			return err
 		}
-		// Answers are the user's details, so they stay out of the trace.
-		r.Session.Guard.Secrets.Add(answer)
+		defer r.keepOutOfTrace(oneLine(answer))
 		answers, labels = append(answers, profile.Fact{About: cmp.Or(gap.Token, gap.Field), Value: answer}), append(labels, gap.Field)
 	}
 	if len(answers) == 0 {
@@ -176,37 +181,6 @@ func (r *run) fillPage(ctx context.Context, s step.Step) error {
 		_, err = Remember(ctx, s.Value, answers[i].About, answers[i].Value)
 	}
 	return err
-}
-
-// Remember keeps a value: in a profile if that has a field for it, and else as a fact. An empty value forgets.
-func Remember(ctx context.Context, profileName, about, value string) (answer string, err error) {
-	err = profile.Update(ctx, func(book *profile.Book) error {
-		// "my work email" is the email of the profile called work, if there is one.
-		label := about
-		if first, rest, ok := strings.Cut(about, " "); ok && forms.TokenFor(rest) != "" {
-			if _, err := book.Profile(first); err == nil {
-				profileName, label = first, rest
-			}
-		}
-		token := forms.TokenFor(label)
-		switch {
-		case token != "":
-			p, err := book.Ensure(profileName)
-			if err != nil {
-				return err
-			}
-			answer = fmt.Sprintf("%s %s in your %s profile.", map[bool]string{true: "Forgot", false: "Saved"}[value == ""], token, p.Name)
-			return p.Replace(token, value)
-		case value != "":
-			answer = fmt.Sprintf("I will remember your %s.", about)
-			return book.Remember(profile.Fact{About: about, Value: value})
-		case !book.Forget(about):
-			return fmt.Errorf("nothing is remembered about %q", about)
-		}
-		answer = fmt.Sprintf("Forgot your %s.", about)
-		return nil
-	})
-	return answer, err
 }
 
 // clarify asks the model which profile field each label means. It sees no value.

@@ -35,6 +35,7 @@ var tokenKinds = map[string]string{
 var (
 	looksLikeEmail = regexp.MustCompile(`^\S*\s?\S+@\S+\.\w+$`)
 	looksLikePhone = regexp.MustCompile(`^\+\d[\d ()-]{7,}$|^\(?[\dxX_#]{3}\)?[ .-]+[\dxX_#]{3}[ .-][\dxX_#]{4}$`)
+	listing        = regexp.MustCompile(`(?i)[,/()&+・（）]| (and|und|et|y|e|en|и|-) `)
 	aside          = regexp.MustCompile(`[(（].*`)
 )
 
@@ -78,7 +79,10 @@ func (f *Field) weigh() {
 		f.scores[other] += byPlaceholder
 	}
 	isLabelled := f.Name != f.facts.Placeholder && f.weighLabel(f.Name, byLabel)
-	isLabelled = f.weighLabel(f.facts.Placeholder, byPlaceholder) && f.Name != f.facts.Placeholder || isLabelled
+	trust := byNearText
+	if f.weighLabel(f.facts.Placeholder, byPlaceholder) && !isVague(inLabel(f.facts.Placeholder)) {
+		trust = byID
+	}
 	if compact(f.facts.Aside) != compact(f.Name) {
 		f.weighLabel(f.facts.Aside, byID)
 	}
@@ -92,12 +96,14 @@ func (f *Field) weigh() {
 			f.scores[tel] += byID
 		}
 	}
-	trust := byNearText
 	if isLabelled || f.Name != "" && f.Name != f.facts.Placeholder && f.Name != f.facts.Aside {
 		trust = byClass
 	}
-	for _, near := range f.near {
-		if near.text != f.Name && f.weighLabel(near.text, trust*near.weight) && near.weight > 0.8 {
+	for i, near := range f.near {
+		if looksLikeEmail.MatchString(near.text) && !strings.Contains(near.text, " ") {
+			f.scores[email] += byID * near.weight
+		}
+		if isAgain := i > 0 && near.text == f.near[0].text; !isAgain && near.text != f.Name && f.weighLabel(near.text, trust*near.weight) && near.weight > 0.8 {
 			trust *= 0.9
 		}
 	}
@@ -211,8 +217,15 @@ func (form *Form) shareLabels() {
 			continue
 		}
 		var kinds []string
-		for piece := range strings.FieldsFuncSeq(lead.Caption, func(r rune) bool { return strings.ContainsRune(",/()&+・（）", r) }) {
-			for _, m := range inLabel(piece) {
+		for _, piece := range listing.Split(lead.Caption, -1) {
+			if found := inLabel(piece); len(found) > 0 {
+				kinds = append(kinds, found[0].kind)
+			}
+		}
+		// "PLZ Ort" lists two kinds with only a space.
+		if found := inLabel(lead.Caption); len(found) == end-i && len(split(lead.Caption)) == end-i {
+			kinds = nil
+			for _, m := range found {
 				kinds = append(kinds, m.kind)
 			}
 		}
@@ -224,7 +237,7 @@ func (form *Form) shareLabels() {
 		// Only an address, a name or a date goes on below its label's line.
 		wraps := has(inLabel(lead.Caption), line1, line2, fullName, birthday, tel, telArea)
 		for n, f := range form.Fields[i:end] {
-			if len(kinds) == end-i {
+			if len(kinds) == end-i && form.Fields[end-1].Name == "" {
 				f.scores[kinds[n]] += byLabel + 0.1
 			} else if n > 0 && (f.Name == "" || f.isShort() || f.datePart() != "") && (wraps || f.Overlaps(form.Fields[i+n-1].Element, 1)) {
 				f.weighLabel(lead.Caption, map[bool]float64{true: byKey - 0.3, false: byID}[f.Overlaps(lead.Element, 1)]+0.01)

@@ -80,7 +80,16 @@ func (form *Form) classifyByMeaning(ctx context.Context, embedder *embed.Embedde
 }
 
 func telling(text string) []words.Word {
-	return words.Analyse(slices.DeleteFunc(split(aside.ReplaceAllString(text, "")), func(token string) bool { return isListed("filler", token) }))
+	tokens := slices.DeleteFunc(split(aside.ReplaceAllString(strings.ReplaceAll(text, "#", " no "), "")), func(token string) bool { return isListed("filler", token) })
+	for i, token := range tokens {
+		// "Membership no." is a member number.
+		if tokens[i] = strings.TrimSuffix(token, "ship"); token == "id" || vocabulary().terms[token].kind == number {
+			tokens[i] = number
+		} else if tokens[i] == "" {
+			tokens[i] = token
+		}
+	}
+	return words.Analyse(tokens)
 }
 
 // factFor finds the fact that a label asks for: by its words or, with an embedder, by its meaning.

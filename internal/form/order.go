@@ -82,7 +82,7 @@ func (form *Form) orderGaps() {
 			f.Kind = tel
 		case f.Kind == title && f.choices == nil && f.scores[title] < byToken && after != given && after != family && after != fullName:
 			f.Kind = map[bool]string{true: "organization-title", false: other}[form.isNear(i, 2, company)]
-		case f.Kind == "" && before == email && isRepeat(f):
+		case (f.Kind == "" || f.Kind == line1) && before == email && isRepeat(f):
 			f.Kind = email
 		case f.Kind == "address-level3" && !form.isNear(i, 4, city) && f.scores[city] > 0:
 			f.Kind = city

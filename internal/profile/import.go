@@ -140,7 +140,7 @@ func readJSON(text string) (map[string]string, error) {
 
 var (
 	// bareType and softBreak are vCard 2.1, which phones and Outlook still write.
-	bareType  = regexp.MustCompile(`(?i);(home|work|cell|voice|fax|pref|internet|postal|parcel|dom|intl|pager)\b`)
+	bareType  = regexp.MustCompile(`(?i);(home|work|cell|voice|fax|pref|internet|postal|parcel|dom|intl|pager)\b=?`)
 	softBreak = regexp.MustCompile(`(?im)^[^:\n]*QUOTED-PRINTABLE[^:\n]*:(.*=\r?\n)+`)
 	component = regexp.MustCompile(`(?:\\;|[^;])*;`)
 )
@@ -150,7 +150,12 @@ func readVCard(text string) (map[string]string, error) {
 	var lines []string
 	for line := range strings.Lines(text) {
 		if head, value, ok := strings.Cut(line, ":"); ok && line[0] != ' ' {
-			line = bareType.ReplaceAllString(head, ";TYPE=$1") + ":" + value
+			line = bareType.ReplaceAllStringFunc(head, func(parameter string) string {
+				if strings.HasSuffix(parameter, "=") {
+					return parameter
+				}
+				return ";TYPE=" + parameter[1:]
+			}) + ":" + value
 		}
 		lines = append(lines, line)
 	}

@@ -88,7 +88,7 @@ func pairs(tokens Tokens) string {
 			value, label = clause[:link], clause[link+1:]
 		case link > 0:
 			label, value = clause[:link], clause[link+1:]
-		case start > 0 && clause.Prefix("verb.point", "verb.other") == 0:
+		case start > 0 && clause.Prefix("verb.point", "verb.submit", "verb.key", "verb.check", "verb.visit") == 0:
 			label, value = clause[:start], clause[start:]
 		}
 		if label = skip(label, "the", "my"); len(label) == 0 || len(value) == 0 {
