@@ -112,7 +112,7 @@ func scoreForms(ctx context.Context, l *lab, paths []string, hidden *regexp.Rege
 	defer server.Close()
 	base := server.URL + "/"
 	return withProfile(ctx, l, func(b *bay, session *tool.Session) error {
-		var score fillScore
+		score, count := fillScore{}, 0
 		for _, path := range paths {
 			if !isChosen(filepath.Base(path)) {
 				continue
@@ -140,13 +140,14 @@ func scoreForms(ctx context.Context, l *lab, paths []string, hidden *regexp.Rege
 			if err != nil {
 				return err
 			}
+			count++
 			for i, label := range truth {
 				if verdict := score.add(label, before[i], after[i]); verdict != "" && *verbose {
 					fmt.Printf("%s %s %s %q %s\n", filepath.Base(path), verdict, label, after[i].Value, after[i].Markup)
 				}
 			}
 		}
-		fmt.Printf("%d forms: %s\n", len(paths), score)
+		fmt.Printf("%d forms: %s\n", count, score)
 		return nil
 	})
 }

@@ -167,7 +167,7 @@ func (l *layout) label(f *Field, at int, before *Field) {
 		add(below, 0.8)
 	}
 	f.Caption = f.Name
-	if len(f.near) > 0 && (compact(f.Name) == "" || f.Name == f.facts.Placeholder) {
+	if len(f.near) > 0 && (compact(f.Name) == "" || f.Name == f.facts.Placeholder && len(inLabel(f.near[0].text)) >= len(inLabel(f.Name))) {
 		f.Caption = f.near[0].text
 	} else if f.Name == "" && f.lead != nil {
 		f.Caption = f.lead.Caption

@@ -141,12 +141,14 @@ func readJSON(text string) (map[string]string, error) {
 var (
 	// bareType and softBreak are vCard 2.1, which phones and Outlook still write.
 	bareType  = regexp.MustCompile(`(?i);(home|work|cell|voice|fax|pref|internet|postal|parcel|dom|intl|pager)\b=?`)
-	softBreak = regexp.MustCompile(`(?im)^[^:\n]*QUOTED-PRINTABLE[^:\n]*:(.*=\r?\n)+`)
+	softBreak = regexp.MustCompile(`(?im)^[^:\n]*QUOTED-PRINTABLE[^:\n]*:(.*=\n)+`)
+	boundary  = regexp.MustCompile(`(?im)^((?:BEGIN|END):VCARD)[ \t]+$`)
 	component = regexp.MustCompile(`(?:\\;|[^;])*;`)
 )
 
 func readVCard(text string) (map[string]string, error) {
-	text = softBreak.ReplaceAllStringFunc(text, strings.NewReplacer("=\r\n", "", "=\n", "").Replace)
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = softBreak.ReplaceAllStringFunc(boundary.ReplaceAllString(text, "$1"), strings.NewReplacer("=\n", "").Replace)
 	var lines []string
 	for line := range strings.Lines(text) {
 		if head, value, ok := strings.Cut(line, ":"); ok && line[0] != ' ' {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"errand/internal/words"
 )
@@ -55,6 +56,9 @@ func IsToken(token string) bool {
 // Set checks a value and keeps it. An empty one removes the field.
 func (p *Profile) Set(token, value string) error {
 	value = strings.TrimSpace(strings.ReplaceAll(value, "\r\n", "\n"))
+	if token != "street-address" {
+		value = strings.Join(strings.Fields(value), " ")
+	}
 	if value == "" {
 		delete(p.Values, token)
 		return nil
@@ -200,6 +204,8 @@ func admit(name, value string) error {
 	switch {
 	case len(value) > maxValue || len(name) > maxValue:
 		return fmt.Errorf("%q is longer than %d bytes", words.Clip(name, 40), maxValue)
+	case strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }):
+		return fmt.Errorf("%q holds a control character", name)
 	case secretNames.MatchString(words.Fold(name)):
 		return fmt.Errorf("%q is %w", name, ErrSecret)
 	case !strings.HasPrefix(name, "tel") && slices.ContainsFunc(longNumber.FindAllString(value, -1), isCardNumber):

@@ -21,7 +21,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameProfile(t *testing.T) {
 		utf16 += string([]byte{byte(r), byte(r >> 8)})
 	}
 	for name, text := range map[string]string{
-		"clean": clean, "Windows": "\ufeff\r\n" + strings.ReplaceAll(clean, "\n", "\r\n") + "\r\n", "UTF-16": utf16,
+		"clean": clean, "Windows": "\ufeff\r\n" + strings.ReplaceAll(clean, "\n", "\r\n") + "\r\n", "UTF-16": utf16, "spaces": strings.ReplaceAll(clean, "\n", " \r"),
 		"version 4":   "BEGIN:VCARD\nVERSION:4.0\nN:Mü\n ller;Zoë\nTEL:1\nitem1.TEL;PREF=1;VALUE=uri:tel:030 1234567\nADR:;;Ring 5\\; Hof;;;10115\nBDAY:19840307\nEND:VCARD\n",
 		"version 2.1": "BEGIN:VCARD\nVERSION:2.1\nN;CHARSET=Windows-1252;ENCODING=QUOTED-PRINTABLE:M=FCl=\nler;Zo=EB\nTEL;WORK;FAX:9\nTEL;CELL:030 1234567\nADR;HOME:;;Ring 5\\; Hof;;;10115\nBDAY:19840307\nEND:VCARD\n",
 		"JSON":        `{"Given_Name": " Zoë", "familyName": "Müller", "tel": "030 1234567", "address-line1": "Ring 5; Hof", "postal-code": 10115, "bday": "7.3.1984", "email": null, "cc-number": "1"}`,
@@ -34,7 +34,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameProfile(t *testing.T) {
 
 func TestBadFilesNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "neither", "{\n\"tel\": 1,\n}": "line 3", `{"bday": "01/02/1990"}`: "year-month-day", `{"email": "x"}`: "not an email", `{"tel": ["1"]}`: "must be a text",
+		"": "neither", `{"name": "A\u0000"}`: "control character", "{\n\"tel\": 1,\n}": "line 3", `{"bday": "01/02/1990"}`: "year-month-day", `{"email": "x"}`: "not an email", `{"tel": ["1"]}`: "must be a text",
 		`{"colour": "red"}`: "no profile field", "{\"name\": \"M\xfcller\"}": "UTF-8", strings.Repeat("BEGIN:VCARD\nFN:A\nEND:VCARD\n", 2): "several contacts",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
