@@ -244,6 +244,8 @@ class Scanner {
 }
 
 /** Gives null when the host has a scan already, and nothing has happened since. A Survey looks closer at the last scan's items. */
+export function scan(request: protocol.ScanRequest): protocol.Scan | null;
+export function scan(request: protocol.Survey): protocol.FieldFacts[];
 export function scan(request: protocol.ScanRequest | protocol.Survey): protocol.Scan | protocol.FieldFacts[] | null {
   if ("nodes" in request) return survey(request);
   const { withHidden, hasLast } = request;

@@ -58,7 +58,9 @@ type layout struct{ cells []cell }
 func newLayout(elements []*page.Element, facts []protocol.FieldFacts) *layout {
 	l := &layout{}
 	for i, e := range elements {
-		if !facts[i].Concealed || !isFillable(e) {
+		// An older pattern puts the role of combobox on a box around the real field.
+		isWrapper := e.Role == "combobox" && e.Type == "" && i+1 < len(elements) && elements[i+1].IsTypable() && e.Overlaps(elements[i+1], 0) && e.Overlaps(elements[i+1], 1)
+		if !isWrapper && (!facts[i].Concealed || !isFillable(e)) {
 			l.cells = append(l.cells, cell{e, facts[i]})
 		}
 	}

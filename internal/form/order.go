@@ -124,6 +124,9 @@ func (form *Form) orderNames() {
 			run[0].Kind, run[1].Kind = family, given
 		case len(run) == 2:
 			run[0].Kind, run[1].Kind = given, family
+		case form.isNear(at, 1, secret) && !slices.ContainsFunc(form.Fields, func(f *Field) bool { return f.Type == "password" }) && !form.isNear(at, 1, line1, email, given, family):
+			// Among a card's fields, it is the name on the card.
+			first.Kind = secret
 		case form.isNear(at, distance, given) && !form.isNear(at, distance+1, family):
 			first.Kind = family
 		case form.isNear(at, distance, family) && !form.isNear(at, distance+1, given):

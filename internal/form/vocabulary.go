@@ -68,7 +68,9 @@ var vocabulary = sync.OnceValue(func() lexicon {
 				continue
 			}
 			for end := range key {
-				l.terms[key[:end]] = l.terms[key[:end]]
+				if _, known := l.terms[key[:end]]; !known {
+					l.terms[key[:end]] = term{}
+				}
 			}
 			first, _ := utf8.DecodeRuneInString(key)
 			isLong := utf8.RuneCountInString(key) >= minInner || unicode.Is(unicode.Hangul, first)
