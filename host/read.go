@@ -12,7 +12,7 @@ import (
 	"errand/internal/answer"
 	"errand/internal/article"
 	"errand/internal/embed"
-	"errand/internal/model"
+	"errand/internal/modelchoice"
 	"errand/internal/protocol"
 	"errand/internal/step"
 	"errand/internal/vault"
@@ -50,11 +50,9 @@ func askCommand(out *output) *cobra.Command {
 	command := &cobra.Command{
 		Use: "ask QUESTION", Short: "Answer from your history, or from one page or file, with citations", Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			asker := answer.Asker{Embedder: &embed.Embedder{}}
-			if strings.Contains(modelName, "://") {
-				asker.Model = model.AtServer(modelName)
-			} else if modelName != "" && modelName != "none" {
-				return fmt.Errorf("--model %q is neither none nor a server's address", modelName)
+			asker, err := askerWith(command.Context(), modelName)
+			if err != nil {
+				return err
 			}
 			cited, err := ask(command, asker, source, strings.Join(args, " "))
 			if err != nil {
@@ -73,6 +71,20 @@ func askCommand(out *output) *cobra.Command {
 	command.Flags().StringVar(&source, "page", "", "ask this file or web address, and not the history")
 	command.Flags().StringVar(&modelName, "model", "", "the chat model, as for errand do; with none, the best passages are quoted")
 	return command
+}
+
+func askerWith(ctx context.Context, modelName string) (answer.Asker, error) {
+	opened, err := openStore(ctx)
+	if err != nil {
+		return answer.Asker{}, err
+	}
+	defer opened.Close()
+	settings, err := opened.Settings(ctx)
+	if err != nil {
+		return answer.Asker{}, err
+	}
+	chosen, err := modelchoice.ForCommand(modelName, settings)
+	return answer.Asker{Embedder: &embed.Embedder{}, Model: chosen}, err
 }
 
 func ask(command *cobra.Command, asker answer.Asker, source, question string) (cited protocol.CitedAnswer, err error) {

@@ -30,7 +30,7 @@ Reply in JSON. "sources" lists the numbers of the passages that hold the answer.
 // Asker answers questions. Without a Model, it quotes the best passages.
 type Asker struct {
 	Embedder *embed.Embedder
-	Model    func(context.Context) (model.Model, error)
+	Model    model.Opener
 }
 
 // History answers from what the vault holds.

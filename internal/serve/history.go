@@ -9,7 +9,6 @@ import (
 	"errand/internal/answer"
 	"errand/internal/capture"
 	"errand/internal/home"
-	"errand/internal/model"
 	"errand/internal/protocol"
 	"errand/internal/vault"
 )
@@ -115,15 +114,7 @@ func (y *history) ask(ctx context.Context, v *vault.Vault, question protocol.His
 	if err != nil {
 		return protocol.CitedAnswer{}, err
 	}
-	asker := answer.Asker{Embedder: &y.embedder}
-	switch {
-	case settings.Server != "":
-		asker.Model = model.AtServer(settings.Server)
-	case question.NanoWindow > 0:
-		asker.Model = func(context.Context) (model.Model, error) {
-			return &model.Nano{Conn: y.conn, Task: question.Task, Tokens: question.NanoWindow}, nil
-		}
-	}
+	asker := answer.Asker{Embedder: &y.embedder, Model: y.chosenModel(settings, question.Task, question.NanoWindow)}
 	if question.Page == nil {
 		return asker.History(ctx, v, question.Text)
 	}
