@@ -24,7 +24,7 @@ export default async function bundle() {
     ["createWorker(completeCode)", 'new Worker("/wllama-worker.js", { type: "module", name: JSON.stringify(runOptions) })'],
     ['new Blob([moduleCode], { type: "text/javascript" })', '"/wllama-thread.js"'],
     // Otherwise a call to a worker that has died waits for ever.
-    ["this.worker.onerror = this.logger.error", 'this.worker.onerror = (event) => this.abort(event.message ?? "its worker stopped", "")'],
+    ["this.worker.onerror = this.logger.error", 'this.worker.onerror = (event) => { this.abort(event.message ?? "its worker stopped", ""); this.wllamaExit(); }'],
     [/^var (WLLAMA_EMSCRIPTEN_CODE|LLAMA_CPP_WORKER_CODE) = .*$/gm, 'var $1 = "";'],
     [/"https:\/\/cdn\.[^"]*"/g, '""'],
   ]);

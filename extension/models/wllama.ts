@@ -24,7 +24,7 @@ async function start(weights: string, window?: number): Promise<Library.Wllama> 
   engine.setCompat(null);
   try {
     const file = await (await fetch(chrome.runtime.getURL(weights))).blob();
-    await engine.loadModel([file], { n_ctx: window, n_threads: threads(), n_parallel: 1, jinja: true });
+    await engine.loadModel([file], { n_ctx: window, n_threads: threads(), n_parallel: 1, jinja: true, warmup: false });
     if (!engine.getLoadedContextInfo().n_ctx) throw new Error("the file could not be loaded");
     return engine;
   } catch (error) {

@@ -45,7 +45,7 @@ export function OwnServer({ server, forget }: { server: string; forget: () => vo
       </label>
       {remote && <div class="remote"><p>{remoteHostOf(remote)} is another machine. Your tasks and pages would be sent to it.</p><button onClick={allow}>Send them there</button></div>}
       <form class="find-servers" onSubmit={find}>
-        <input name="host" aria-label="Where to look for servers" placeholder="On this machine, or HOST:PORT" />
+        <input name="host" aria-label="Where to look for servers" placeholder="Here, or HOST:PORT" />
         <button>Find servers</button>
       </form>
       {found.map(({ name, server: kind, address }: FoundModel): JSX.Element => (
