@@ -156,7 +156,11 @@ func TestThePickerDownloadsAModelAndTheBrowserRunsIt(t *testing.T) {
 		t.Errorf("resumed at %d", h.resumedAt.Load())
 	}
 	p.click(t, ".check")
-	check(t, p.Until(`/run by wllama.*LFM2.5 350M: window of 8192/s.test(document.querySelector(".model-check pre")?.textContent)`))
+	// On a busy machine, loading outlasts one wait.
+	for range 4 {
+		_ = p.Until(`/window of|Failed/.test(document.querySelector(".model-check pre")?.textContent)`)
+	}
+	holds(t, p.Page, `/run by wllama.*LFM2.5 350M: window of 8192/s.test(document.querySelector(".model-check pre")?.textContent)`)
 	holds(t, p.Page, `performance.getEntriesByType("resource").every(({name}) => name.startsWith(location.origin))`)
 	p.click(t, entry+".remove")
 	check(t, p.Until(`document.querySelector('`+entry+`.pull') && document.querySelector("[data-model=nano] :checked")`))

@@ -3,7 +3,7 @@ import { threads } from "./wllama.ts";
 
 /** A step reads about this many new tokens. */
 const stepTokens: number = 500;
-/** Bytes of weights that wllama applies in the time of one multiplication of the loop below. docs/models.md has its source. */
+/** Bytes of weights that wllama applies in the time of one multiplication of the loop below. It is set so that the two cores of docs/models.md come out right. */
 const bytesPerProduct: number = 2;
 
 function productsPerSecond(): number {

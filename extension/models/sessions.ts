@@ -4,6 +4,7 @@ import { CodeFailed } from "../protocol.ts";
 
 const english: LanguageModelExpected = { type: "text", languages: ["en"] };
 /** Greedy sampling has had two spellings, and a build may accept either or neither. */
+// eslint-disable-next-line @typescript-eslint/no-deprecated -- older releases have only the first
 const samplings: LanguageModelCreateCoreOptions[] = [{ temperature: 0, topK: 1 }, { samplingMode: "most-predictable" }, {}];
 /** Chrome turns the model off after three crashes in a row, so each is followed by a longer pause. */
 const pauses: number[] = [2_000, 30_000, 300_000];
