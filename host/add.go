@@ -22,8 +22,6 @@ import (
 // progressInterval keeps a long run from filling the terminal.
 const progressInterval = 5 * time.Second
 
-func init() { commands = append(commands, addCommand) }
-
 func addCommand(out *output) *cobra.Command {
 	return &cobra.Command{
 		Use: "add PATH...", Short: "Put files and folders in the vault: PDF, HTML, Markdown, text and JSON", Args: cobra.MinimumNArgs(1),

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/agent"
-	"errand/internal/model"
 	"errand/internal/playbook"
 	"errand/internal/protocol"
 )
@@ -27,7 +26,7 @@ func (f *taskFlags) add(command *cobra.Command) {
 	f.runner = agent.Agent{Report: printStep, MaxSteps: agent.DefaultMaxSteps}
 	f.where.addFlags(command)
 	command.Flags().DurationVar(&f.runner.MaxTime, "max-time", agent.DefaultMaxTime, "give up after this long, not counting waits for you")
-	command.Flags().StringVar(&f.modelName, "model", "", "none, or the /v1 address of a model server on this machine (default: the panel's server, else none)")
+	command.Flags().StringVar(&f.modelName, "model", "", modelHelp)
 }
 
 func (f *taskFlags) equip(ctx context.Context) (release func(), err error) {
@@ -121,18 +120,10 @@ func equip(ctx context.Context, runner *agent.Agent, where *place, modelName str
 	if runner.Session, err = where.session(ctx); err != nil {
 		return nil, err
 	}
-	if modelName == "" {
-		settings, err := runner.Session.Guard.Store.Settings(ctx)
-		if modelName = settings.Server; err != nil {
-			return nil, err
-		}
+	if runner.Model, err = namedModel(ctx, runner.Session.Guard.Store, modelName); err != nil {
+		return nil, err
 	}
-	switch {
-	case strings.Contains(modelName, "://"):
-		runner.Model = model.AtServer(modelName)
-	case modelName != "" && modelName != "none":
-		return nil, fmt.Errorf("--model %q is neither none nor a server's address. To use a GGUF file, run `llama-server -m FILE` and pass http://127.0.0.1:PORT/v1", modelName)
-	case runner.EveryStep:
+	if runner.EveryStep && runner.Model == nil {
 		return nil, errors.New("--every-step needs a model: pass --model")
 	}
 	return where.open(ctx, runner.Session)

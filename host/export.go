@@ -12,8 +12,6 @@ import (
 	"errand/internal/vault"
 )
 
-func init() { commands = append(commands, exportCommand, importCommand) }
-
 func exportCommand(out *output) *cobra.Command {
 	var replace bool
 	command := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"errand/internal/step"
 )
 
-func init() { commands = append(commands, fillCommand) }
-
 // fillOutcome is a task's outcome, with what became of each field.
 type fillOutcome struct {
 	protocol.Outcome

@@ -14,8 +14,6 @@ import (
 	"errand/internal/vault"
 )
 
-func init() { commands = append(commands, forgetCommand) }
-
 func forgetCommand(out *output) *cobra.Command {
 	var among selection
 	var page string

@@ -15,8 +15,6 @@ import (
 	"errand/internal/vault"
 )
 
-func init() { commands = append(commands, historyCommand) }
-
 type historyChange = protocol.HistoryChange
 
 // historyVerbs turn a subcommand's argument, if it has one, into a change.

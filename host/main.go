@@ -20,9 +20,6 @@ import (
 // errReported makes the exit status 1 for a command that has already said why.
 var errReported = errors.New("reported")
 
-// commands are added to by the file of each.
-var commands []func(*output) *cobra.Command
-
 func main() {
 	if err := run(); err != nil {
 		if !errors.Is(err, errReported) {
@@ -45,9 +42,10 @@ func run() error {
 	}
 	out := &output{}
 	root.PersistentFlags().BoolVar(&out.json, "json", false, "print one JSON object a line")
-	root.AddCommand(setupCommand(out), startCommand(), doctorCommand(out), doCommand(out), findCommand(out), mcpCommand(), traceCommand(out), sitesCommand(out))
-	for _, command := range commands {
-		root.AddCommand(command(out))
-	}
+	root.AddCommand(
+		setupCommand(out), startCommand(), doctorCommand(out), doCommand(out), findCommand(out), mcpCommand(), traceCommand(out), sitesCommand(out),
+		fillCommand(out), profileCommand(out), playbookCommand(out), modelCommand(out),
+		addCommand(out), searchCommand(out), readCommand(out), askCommand(out), historyCommand(out), forgetCommand(out), exportCommand(out), importCommand(out),
+	)
 	return root.ExecuteContext(ctx)
 }

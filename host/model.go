@@ -19,8 +19,6 @@ import (
 // modelHelp describes --model.
 const modelHelp = "none, a name from errand model list, a GGUF file, or a server's /v1 address (default: the chosen model, else none)"
 
-func init() { commands = append(commands, modelCommand) }
-
 func modelCommand(out *output) *cobra.Command {
 	command := &cobra.Command{Use: "model", Short: "List, download, choose and check chat models", Args: cobra.NoArgs, RunE: listModels(out)}
 	list := &cobra.Command{Use: "list", Short: "Show the catalogue", Args: cobra.NoArgs, RunE: listModels(out)}

@@ -18,8 +18,6 @@ import (
 	"errand/internal/trace"
 )
 
-func init() { commands = append(commands, playbookCommand) }
-
 func playbookCommand(out *output) *cobra.Command {
 	list := withFolder(func(_ context.Context, folder playbook.Folder, _ []string) error {
 		_, entries, err := folder.List()

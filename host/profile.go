@@ -14,8 +14,6 @@ import (
 	"errand/internal/profile"
 )
 
-func init() { commands = append(commands, profileCommand) }
-
 func profileCommand(out *output) *cobra.Command {
 	var name string
 	show := func(command *cobra.Command, _ []string) error { return showProfiles(command.Context(), out, name) }

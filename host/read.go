@@ -18,8 +18,6 @@ import (
 	"errand/internal/vault"
 )
 
-func init() { commands = append(commands, readCommand, askCommand) }
-
 func readCommand(out *output) *cobra.Command {
 	return &cobra.Command{
 		Use: "read FILE|URL", Short: "Print the article of a page, or the text of a file", Args: cobra.ExactArgs(1),

@@ -16,8 +16,6 @@ import (
 	"errand/internal/vault"
 )
 
-func init() { commands = append(commands, searchCommand) }
-
 // inVault makes the body of a command that works on the vault.
 func inVault(run func(ctx context.Context, v *vault.Vault, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {

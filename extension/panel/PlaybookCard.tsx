@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { PlaybookEntry, PlaybookInput } from "../protocol.ts";
-import { base64Of } from "./files.ts";
+import { base64OfSmall } from "./files.ts";
 import type { Tasks } from "./tasks.ts";
 
 interface Props {
@@ -20,7 +20,7 @@ function RunForm({ entry: { name, inputs }, tasks }: Pick<Props, "entry" | "task
     // What is left empty comes from the table or, if it is a secret, is asked for.
     const given = inputs.filter((input: PlaybookInput): boolean => value(input.name) !== "" || !(table ?? input.secret));
     const set = given.map((input: PlaybookInput): string => `${input.name}=${value(input.name)}`);
-    if (table) await tasks.run(`Run ${name} for each row of ${table.name}`, { name, set, csv: await base64Of(table), retry: value(":retry") });
+    if (table) await tasks.run(`Run ${name} for each row of ${table.name}`, { name, set, csv: await base64OfSmall(table), retry: value(":retry") });
     else await tasks.run(`Run ${name}`, { name, set });
   }
 

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../link/peer.ts";
 import { MethodDeletePlaybook, MethodPlaybooks, MethodPlaybookText, MethodSavePlaybook, type PlaybookEntry } from "../protocol.ts";
-import { base64Of, offerFile } from "./files.ts";
+import { base64OfSmall, offerFile } from "./files.ts";
 import { Message } from "./parts.tsx";
 import { PlaybookCard } from "./PlaybookCard.tsx";
 import { NameForm } from "./SaveRun.tsx";
@@ -42,7 +42,7 @@ export function PlaybooksView({ tasks }: ViewProps): JSX.Element {
   useEffect((): void => { attempt(Promise.resolve()); }, []);
 
   async function save(file: Blob, replaces?: string): Promise<void> {
-    await call(MethodSavePlaybook, { file: await base64Of(file), replaces });
+    await call(MethodSavePlaybook, { file: await base64OfSmall(file), replaces });
     edit(undefined);
   }
 

@@ -1,5 +1,6 @@
 // The Profile view's ways of taking something new.
 import type { JSX } from "preact";
+import { base64Of } from "./files.ts";
 
 const maxFile: number = 10 << 20;
 
@@ -43,10 +44,7 @@ export function FileZone({ label, hint, take, onProblem }: ZoneProps): JSX.Eleme
       onProblem(`${file.name} is larger than 10 MB.`);
       return;
     }
-    const reader = new FileReader();
-    reader.onload = (): void => { take(file.name, (reader.result as string).split("base64,")[1] ?? ""); };
-    reader.onerror = (): void => { onProblem(`${file.name} cannot be read.`); };
-    reader.readAsDataURL(file);
+    base64Of(file).then((content: string): void => { take(file.name, content); }, (): void => { onProblem(`${file.name} cannot be read.`); });
   }
 
   return <label class="zone">{label}<small>{hint}</small><input type="file" onChange={read} /></label>;

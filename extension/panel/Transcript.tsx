@@ -5,6 +5,7 @@ import { offerFile } from "./files.ts";
 import { QuestionView } from "./Question.tsx";
 import { SaveRun } from "./SaveRun.tsx";
 import type { Turn } from "./tasks.ts";
+import { Thoughts } from "./Thoughts.tsx";
 import { TraceView } from "./Trace.tsx";
 
 const marks: Record<string, string> = { running: "…", done: "✓", failed: "✕" };
@@ -30,6 +31,7 @@ export function TurnView({ turn }: { turn: Turn }): JSX.Element {
       {rows && !outcome && <small>Row {rows.count + 1}</small>}
       {turn.steps.length > 0 && <ol>{turn.steps.map((step: StepReport): JSX.Element => <Step key={step.number} step={step} />)}</ol>}
       {turn.download && <DownloadBar download={turn.download} />}
+      <Thoughts task={turn.id} />
       {turn.thinking && <p class="thinking" aria-hidden="true">{turn.thinking}</p>}
       {question && <QuestionView key={question.text} question={question} />}
       {outcome && <p class={`outcome ${outcome.status}`}><strong>{verdicts[outcome.status]}.</strong> <Message text={outcome.answer} /></p>}

@@ -2,6 +2,7 @@
 import { messageOf } from "../link/peer.ts";
 import * as protocol from "../protocol.ts";
 import { pagesCounted, type Reporter } from "./historyState.ts";
+import { base64Of, offerFile } from "./files.ts";
 import { call } from "./worker.ts";
 
 /** In base64, a file of this size still fits in one message. */
@@ -9,15 +10,6 @@ const dropLimitMiB: number = 45;
 const pieceBytes: number = 4 << 20;
 const titlesAtOnce: number = 200;
 const maxTitles: number = 100_000;
-
-function base64Of(blob: Blob): Promise<string> {
-  const { promise, resolve, reject } = Promise.withResolvers<string>();
-  const reader = new FileReader();
-  reader.onload = (): void => { resolve((reader.result as string).split(";base64,")[1] ?? ""); };
-  reader.onerror = (): void => { reject(new Error("It is a folder, or it cannot be opened. `errand add` takes folders.")); };
-  reader.readAsDataURL(blob);
-  return promise;
-}
 
 /** A file that is refused does not stop the others. */
 export async function addFiles(files: File[], report: Reporter): Promise<void> {
@@ -52,9 +44,7 @@ export async function exportAll(report: Reporter): Promise<void> {
   const pieces: Blob[] = [];
   const onProgress = (piece: string): void => { pieces.push(new Blob([Uint8Array.from(atob(piece), (byte: string): number => byte.charCodeAt(0))])); };
   const { pages } = await call<protocol.HistoryState>(protocol.MethodHistoryExport, null, { onProgress });
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob(pieces)), download: "errand-history.jsonl" });
-  link.click();
-  setTimeout((): void => { URL.revokeObjectURL(link.href); }, 60_000);
+  offerFile("errand-history.jsonl", ...pieces);
   report(`Exported ${pagesCounted(pages)} to your downloads. The file is not encrypted.`);
 }
 

@@ -2,7 +2,8 @@ import { render, type JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { StatusDone } from "../protocol.ts";
 import { Composer } from "./Composer.tsx";
-import { HistoryView } from "./History.tsx";
+import { HistoryConsent, HistoryView } from "./History.tsx";
+import { ModelNotice } from "./ModelNotice.tsx";
 import { ContextMeter, DownloadBar, Message } from "./parts.tsx";
 import { PlaybooksView } from "./Playbooks.tsx";
 import { ProfileView } from "./Profile.tsx";
@@ -11,23 +12,16 @@ import { SettingsView } from "./Settings.tsx";
 import { useTasks, type Turn } from "./tasks.ts";
 import { TurnView, Welcome } from "./Transcript.tsx";
 
-function deciders({ settings, nano }: Readiness): string {
-  const model = settings?.server ? "your server" : nano === "available" ? "Gemini Nano" : "";
+function deciders({ settings, model }: Readiness): string {
   if (!model) return "Planner, no chat model";
   return settings?.everyStep ? `Every step: ${model}` : `Planner, then ${model}`;
 }
 
-function Notices({ readiness }: { readiness: Readiness }): JSX.Element | null {
-  const { problem, download, nano, settings } = readiness;
+function Notices({ readiness, openSettings }: { readiness: Readiness; openSettings?: () => void }): JSX.Element | null {
+  const { problem, download } = readiness;
   if (download) return <div class="notice"><DownloadBar download={download} /></div>;
   if (problem) return <div class="notice problem" role="alert"><p><Message text={problem} /></p><button onClick={readiness.prepare}>Try again</button></div>;
-  if (settings?.server || (nano !== "downloadable" && nano !== "downloading")) return null;
-  return (
-    <div class="notice offer">
-      <p>Gemini Nano can take on what the planner is unsure of.</p>
-      <button onClick={readiness.downloadNano}>{nano === "downloading" ? "Show its download" : "Download (about 4 GB)"}</button>
-    </div>
-  );
+  return openSettings ? <ModelNotice openSettings={openSettings} /> : null;
 }
 
 const views = ["Chat", "History", "Playbooks", "Profile", "Settings"] as const;
@@ -56,7 +50,7 @@ function Panel(): JSX.Element {
           <button key={each} class={`open-${each.toLowerCase()}`} aria-current={each === view} disabled={each === "Settings" && !readiness.settings} onClick={(): void => { setView(each); }}>{each}</button>
         ))}
       </nav>
-      <Notices readiness={readiness} />
+      <Notices readiness={readiness} openSettings={view === "Chat" && tasks.turns.length === 0 ? (): void => { setView("Settings"); } : undefined} />
       <main ref={log}>
         {view === "History" && <HistoryView tasks={tasks} />}
         {view === "Playbooks" && <PlaybooksView tasks={tasks} />}
@@ -64,7 +58,7 @@ function Panel(): JSX.Element {
         {view === "Settings" && readiness.settings && <SettingsView settings={readiness.settings} save={readiness.save} />}
         {view === "Chat" && (
           <div role="log">
-            {tasks.turns.length === 0 && <Welcome />}
+            {tasks.turns.length === 0 && <><Welcome /><HistoryConsent /></>}
             {tasks.turns.map((turn: Turn): JSX.Element => <TurnView key={turn.id} turn={turn} />)}
           </div>
         )}

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../link/peer.ts";
 import { MethodGetSettings, MethodPrepare, MethodSetSettings, type Download, type Models, type Settings } from "../protocol.ts";
-import { downloadNano, modelState, refresh, wantsNano } from "./models.ts";
+import { modelState, refresh, wantsNano } from "./models.ts";
 import { useShared } from "./shared.ts";
 import { call } from "./worker.ts";
 
@@ -15,7 +15,6 @@ export interface Readiness {
   download?: Download;
   problem: string;
   prepare: () => void;
-  downloadNano: () => void;
   save: (settings: Settings) => Promise<void>;
 }
 
@@ -44,7 +43,7 @@ export function useReadiness(): Readiness {
   const models: Models | undefined = chat.models;
   const nano = !models || wantsNano(models) ? chat.nano : "unavailable";
   return {
-    settings, nano, model: nano === "available" ? "Gemini Nano" : (models?.label ?? ""), download: download ?? chat.download, problem, prepare, downloadNano,
+    settings, nano, model: nano === "available" ? "Gemini Nano" : (models?.label ?? ""), download: download ?? chat.download, problem, prepare,
     save: (changed: Settings): Promise<void> => call<Settings>(MethodSetSettings, changed).then(setSettings).then(refresh),
   };
 }

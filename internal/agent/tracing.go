@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"errand/internal/guard"
+	"errand/internal/profile"
 	"errand/internal/protocol"
 )
 
@@ -31,9 +32,11 @@ func (r *run) saveTrace(ctx context.Context) {
 	if r.Private || g.Store == nil || r.plan == nil {
 		return
 	}
-	r.recorder.Redact(g.Secrets.Hide)
+	byReference, outcome := profile.Redactor(ctx), r.outcome
+	r.recorder.Redact(func(text string) string { return byReference(g.Secrets.Hide(text)) })
+	outcome.Answer = byReference(outcome.Answer)
 	var err error
-	if r.outcome.Trace, err = r.recorder.Save(ctx, g.Store, r.outcome); err != nil {
+	if r.outcome.Trace, err = r.recorder.Save(ctx, g.Store, outcome); err != nil {
 		slog.Warn("the task's trace was not stored", "cause", err)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"errand/internal/embed"
 	"errand/internal/home"
 	"errand/internal/modelchoice"
+	"errand/internal/profile"
 	"errand/internal/protocol"
 	"errand/internal/store"
 	"errand/internal/wire"
@@ -46,7 +47,7 @@ func Doctor(ctx context.Context, userDataDir string) (checks []Check) {
 		check func(context.Context) (string, error)
 	}{
 		{"data folder", d.dataFolder}, {"browser", d.browser}, {"extension", d.extension}, {"host manifest", d.manifests}, {"host", d.host},
-		{"ONNX Runtime", d.runtime}, {"embedding model", d.embedding}, {"chat model", d.chat},
+		{"ONNX Runtime", d.runtime}, {"embedding model", d.embedding}, {"chat model", d.chat}, {"profile", profile.Protection},
 	} {
 		detail, err := part.check(ctx)
 		if err != nil {

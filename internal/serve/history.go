@@ -13,8 +13,6 @@ import (
 	"errand/internal/vault"
 )
 
-func init() { features = append(features, serveHistory) }
-
 // history opens the vault on first need, and keeps it embedding in the background.
 type history struct {
 	*host

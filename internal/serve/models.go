@@ -13,23 +13,21 @@ import (
 	"errand/internal/protocol"
 )
 
-func init() {
-	features = append(features, func(_ context.Context, h *host) func() {
-		changesModels(h, protocol.MethodModels, func(context.Context, any, func(any)) error { return nil })
-		changesModels(h, protocol.MethodUseModel, func(ctx context.Context, choice protocol.ModelChoice, _ func(any)) error {
-			return modelchoice.Use(ctx, h.store.Load(), choice)
-		})
-		changesModels(h, protocol.MethodPullModel, pullModel)
-		changesModels(h, protocol.MethodRemoveModel, func(_ context.Context, name string, _ func(any)) error {
-			_, err := modelchoice.Remove(name)
-			return err
-		})
-		handle(h, protocol.MethodFindServers, func(ctx context.Context, on string, _ func(any)) ([]protocol.FoundModel, error) {
-			return model.Find(ctx, on)
-		})
-		handle(h, protocol.MethodCheckModel, h.checkModel)
-		return func() {}
+func serveModels(_ context.Context, h *host) (stop func()) {
+	changesModels(h, protocol.MethodModels, func(context.Context, any, func(any)) error { return nil })
+	changesModels(h, protocol.MethodUseModel, func(ctx context.Context, choice protocol.ModelChoice, _ func(any)) error {
+		return modelchoice.Use(ctx, h.store.Load(), choice)
 	})
+	changesModels(h, protocol.MethodPullModel, pullModel)
+	changesModels(h, protocol.MethodRemoveModel, func(_ context.Context, name string, _ func(any)) error {
+		_, err := modelchoice.Remove(name)
+		return err
+	})
+	handle(h, protocol.MethodFindServers, func(ctx context.Context, on string, _ func(any)) ([]protocol.FoundModel, error) {
+		return model.Find(ctx, on)
+	})
+	handle(h, protocol.MethodCheckModel, h.checkModel)
+	return func() {}
 }
 
 // changesModels registers a method whose result is all that the picker shows.

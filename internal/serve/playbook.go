@@ -12,22 +12,20 @@ import (
 	"errand/internal/trace"
 )
 
-func init() {
-	features = append(features, func(_ context.Context, h *host) func() {
-		handle(h, protocol.MethodPlaybooks, inFolder(func(_ context.Context, f playbook.Folder, _ any) ([]protocol.PlaybookEntry, error) {
-			_, entries, err := f.List()
-			return entries, err
-		}))
-		handle(h, protocol.MethodPlaybookText, inFolder(func(_ context.Context, f playbook.Folder, name string) (string, error) {
-			text, err := f.Text(name)
-			return string(text), err
-		}))
-		handle(h, protocol.MethodDeletePlaybook, inFolder(func(_ context.Context, f playbook.Folder, name string) (any, error) {
-			return nil, f.Delete(name)
-		}))
-		handle(h, protocol.MethodSavePlaybook, inFolder(h.savePlaybook))
-		return func() {}
-	})
+func servePlaybooks(_ context.Context, h *host) (stop func()) {
+	handle(h, protocol.MethodPlaybooks, inFolder(func(_ context.Context, f playbook.Folder, _ any) ([]protocol.PlaybookEntry, error) {
+		_, entries, err := f.List()
+		return entries, err
+	}))
+	handle(h, protocol.MethodPlaybookText, inFolder(func(_ context.Context, f playbook.Folder, name string) (string, error) {
+		text, err := f.Text(name)
+		return string(text), err
+	}))
+	handle(h, protocol.MethodDeletePlaybook, inFolder(func(_ context.Context, f playbook.Folder, name string) (any, error) {
+		return nil, f.Delete(name)
+	}))
+	handle(h, protocol.MethodSavePlaybook, inFolder(h.savePlaybook))
+	return func() {}
 }
 
 func inFolder[P, R any](work func(context.Context, playbook.Folder, P) (R, error)) func(context.Context, P, func(any)) (R, error) {

@@ -11,25 +11,23 @@ import (
 	"errand/internal/step"
 )
 
-func init() {
-	features = append(features, func(_ context.Context, h *host) func() {
-		handle(h, protocol.MethodProfiles, func(ctx context.Context, _ any, _ func(any)) (protocol.Profiles, error) { return profiles(ctx) })
-		handle(h, protocol.MethodEditProfile, func(ctx context.Context, edit protocol.ProfileEdit, _ func(any)) (protocol.Profiles, error) {
-			if err := profile.Update(ctx, func(book *profile.Book) error { return editProfile(book, edit) }); err != nil {
-				return protocol.Profiles{}, err
-			}
-			return profiles(ctx)
-		})
-		handle(h, protocol.MethodFillRequest, func(_ context.Context, file protocol.FilePart, _ func(any)) (string, error) {
-			content, err := base64.StdEncoding.DecodeString(file.Base64)
-			if err != nil {
-				return "", err
-			}
-			details, err := form.Document(file.Name, content)
-			return step.Step{Action: step.PreviewFill, Value: step.NoProfile, Details: details}.String(), err
-		})
-		return func() {}
+func serveProfile(_ context.Context, h *host) (stop func()) {
+	handle(h, protocol.MethodProfiles, func(ctx context.Context, _ any, _ func(any)) (protocol.Profiles, error) { return profiles(ctx) })
+	handle(h, protocol.MethodEditProfile, func(ctx context.Context, edit protocol.ProfileEdit, _ func(any)) (protocol.Profiles, error) {
+		if err := profile.Update(ctx, func(book *profile.Book) error { return editProfile(book, edit) }); err != nil {
+			return protocol.Profiles{}, err
+		}
+		return profiles(ctx)
 	})
+	handle(h, protocol.MethodFillRequest, func(_ context.Context, file protocol.FilePart, _ func(any)) (string, error) {
+		content, err := base64.StdEncoding.DecodeString(file.Base64)
+		if err != nil {
+			return "", err
+		}
+		details, err := form.Document(file.Name, content)
+		return step.Step{Action: step.PreviewFill, Value: step.NoProfile, Details: details}.String(), err
+	})
+	return func() {}
 }
 
 func profiles(ctx context.Context) (view protocol.Profiles, err error) {

@@ -31,8 +31,8 @@ type host struct {
 	store atomic.Pointer[store.Store]
 }
 
-// features register their methods, and return what ends their background work. The file of each adds to it.
-var features []func(context.Context, *host) (stop func())
+// features register their methods, and return what ends their background work.
+var features = []func(context.Context, *host) (stop func()){serveModels, serveProfile, servePlaybooks, serveHistory}
 
 // Run serves one extension until it disconnects.
 func Run(ctx context.Context, in io.Reader, out io.Writer) error {

@@ -7,7 +7,6 @@ import (
 	"errand/internal/agent"
 	"errand/internal/embed"
 	"errand/internal/guard"
-	"errand/internal/model"
 	"errand/internal/playbook"
 	"errand/internal/protocol"
 	"errand/internal/tool"
@@ -57,14 +56,7 @@ func (h *host) run(ctx context.Context, request protocol.Run, progress func(any)
 		EveryStep: settings.EveryStep,
 		Report:    func(event protocol.Event) { progress(event) },
 	}
-	switch {
-	case settings.Server != "":
-		runner.Model = model.AtServer(settings.Server)
-	case request.NanoWindow > 0:
-		runner.Model = func(context.Context) (model.Model, error) {
-			return &model.Nano{Conn: h.conn, Task: request.Task, Tokens: request.NanoWindow}, nil
-		}
-	}
+	runner.Model = h.chosenModel(settings, request.Task, request.NanoWindow)
 	if runner.Playbooks, err = playbook.Saved(); err != nil {
 		return protocol.Outcome{}, err
 	}

@@ -12,14 +12,6 @@ import (
 	"errand/internal/step"
 )
 
-func init() {
-	Registry = append(Registry,
-		Tool{Name: step.FillForm, Description: "Fill the page's form from the user's profile, if they have opened it to you. It never submits.", Param: "profile", optionalParam: true, run: (*call).fill},
-		Tool{Name: step.PreviewFill, Description: "List the fields that fill_form would fill, and touch nothing.", Param: "profile", optionalParam: true, Reads: true, run: (*call).fill},
-		Tool{Name: step.UndoFill, Description: "Put back what the last fill_form replaced.", run: (*call).undoFill},
-	)
-}
-
 // fills has the last *form.Report of each tab, by its id, so that a later task can undo it.
 var fills sync.Map
 

@@ -19,13 +19,6 @@ const historyResults = 5
 
 var errHistoryClosed = errors.New("the user's history is closed to MCP clients. Only the user can open it, with `errand history mcp on`")
 
-func init() {
-	Registry = append(Registry, Tool{
-		Name: SearchHistory, Param: "query", Reads: true, run: (*call).searchHistory,
-		Description: `Search the pages and files that the user has read. The query may end in a time or a site, such as "last week on wikipedia".`,
-	})
-}
-
 func (c *call) searchHistory(ctx context.Context) error {
 	dir, err := home.Data()
 	if err != nil {

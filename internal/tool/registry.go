@@ -50,6 +50,10 @@ var Registry = []Tool{
 	{Name: step.Tabs, Description: "List the tabs of this task.", Reads: true, run: (*call).listTabs},
 	{Name: step.SwitchTab, Description: "Work in another tab of this task, by number or title.", Param: "tab", run: (*call).switchTab},
 	{Name: step.CloseTab, Description: "Close a tab that this task opened.", run: (*call).closeTab},
+	{Name: step.FillForm, Description: "Fill the page's form from the user's profile, if they have opened it to you. It never submits.", Param: "profile", optionalParam: true, run: (*call).fill},
+	{Name: step.PreviewFill, Description: "List the fields that fill_form would fill, and touch nothing.", Param: "profile", optionalParam: true, Reads: true, run: (*call).fill},
+	{Name: step.UndoFill, Description: "Put back what the last fill_form replaced.", run: (*call).undoFill},
+	{Name: SearchHistory, Description: `Search the pages and files that the user has read. The query may end in a time or a site, such as "last week on wikipedia".`, Param: "query", Reads: true, run: (*call).searchHistory},
 }
 
 // Named returns the tool for an action. For an unknown one, its Name is empty.
