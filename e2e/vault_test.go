@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"errand/internal/protocol"
 	"errand/internal/vault"
 )
 
@@ -113,4 +114,12 @@ func TestHistoryIsClosedToMCPUntilOpenedAndForgettingTakesTraces(t *testing.T) {
 	u.succeeds(t, "do", "click Boil", "--cdp", chrome.Address, "--yes")
 	contains(t, u.succeeds(t, "forget", "--site", address), "Pages forgotten: 1. Traces erased: 1.")
 	contains(t, c.call(t, "search_history", arguments{"query": "limescale"}), "Nothing")
+}
+
+func TestAModelAnswersFromHistory(t *testing.T) {
+	u := newUser(t)
+	u.succeeds(t, "add", writeFiles(t, map[string]string{"kettles.txt": "Descale with 4750 drops of vinegar."}))
+	m := scripted(t, stepReply(`"tool":"search_history","query":"descaling"`), stepReply(`"tool":"finish","status":"done","answer":"4750 drops."`))
+	outcome := u.do(t, "What did I read earlier about descaling?", "--url", one(`<p>Hello`).serve(t), "--yes", "--model", m.address)
+	ended(t, outcome, protocol.StatusDone, "4750")
 }

@@ -191,7 +191,7 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 	before := r.Session.Latest()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	result, err := r.Session.Do(ctx, s, tool.Options{ByUser: byUser, Settle: true, OnStart: func(description string) {
+	result, err := r.Session.Do(ctx, s, tool.Options{ByUser: byUser, InTask: true, Settle: true, OnStart: func(description string) {
 		if err := r.replay.announce(s, r.Session.Latest()); err != nil {
 			abort(err)
 			return
@@ -215,6 +215,7 @@ func (r *run) do(ctx context.Context, s step.Step, decider string) error {
 	} else {
 		r.record(s, result)
 		r.chat.noteFilled(s, result)
+		r.chat.noteFound(result)
 		r.done = append(r.done, deed{s, result.Element, before.ByRef(s.Onto.Ref), before.URL})
 	}
 	r.ledger = append(r.ledger, line)

@@ -58,7 +58,7 @@ func (c *Conversation) hear(g *guard.Guard, text string) {
 	c.said = keep(c.said, text, maxKept)
 	for _, token := range step.Tokenize(text) {
 		if address := step.Address(token.Text); address != "" {
-			c.addresses = keep(slices.DeleteFunc(c.addresses, func(known string) bool { return known == address }), address, maxKept)
+			c.noteAddress(address)
 		}
 	}
 	for _, address := range c.addresses {
@@ -73,6 +73,18 @@ func (c *Conversation) noteFilled(s step.Step, result tool.Result) {
 	}
 	field := e.Origin + " " + view.Name(e)
 	c.filled = keep(slices.DeleteFunc(c.filled, func(f filling) bool { return f.field == field }), filling{field, result.Description}, maxKept)
+}
+
+func (c *Conversation) noteAddress(address string) {
+	c.addresses = keep(slices.DeleteFunc(c.addresses, func(known string) bool { return known == address }), address, maxKept)
+}
+
+// noteFound lets a model quote what a search found, and open the best of it.
+func (c *Conversation) noteFound(result tool.Result) {
+	for _, address := range slices.Backward(result.Addresses) {
+		c.noteAddress(address)
+		c.notePage(result.Text)
+	}
 }
 
 func (c *Conversation) notePage(text string) {

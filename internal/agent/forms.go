@@ -7,6 +7,7 @@ import (
 	"errand/internal/page"
 	"errand/internal/protocol"
 	"errand/internal/step"
+	"errand/internal/tool"
 )
 
 // The tools that the loop answers itself.
@@ -77,6 +78,8 @@ func (s situation) formsOf(action step.Action) []form {
 		return one(true, param{name: "url", choices: open(s.addresses...)})
 	case step.Find:
 		return one(s.isCut && !slices.ContainsFunc(s.withdrawn, func(w step.Step) bool { return w.Action == action }), param{name: "query", maxLength: 80})
+	case tool.SearchHistory:
+		return one(true, param{name: "query", maxLength: 120})
 	case step.Scroll:
 		return one(true, param{name: "direction", choices: open("down", "up")})
 	case step.SwitchTab:

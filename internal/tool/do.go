@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// ByUser is set for a command that the user typed or picked, which is its own approval.
 	ByUser bool
+	// InTask is set for a step of a task that the user gave Errand, and not for an MCP client's.
+	InTask bool
 	// Settle waits for requests and navigation. Without it, the next step reports what came later.
 	Settle bool
 	// OnStart gets the step, with its target named, once it is approved.
@@ -41,6 +43,8 @@ type Result struct {
 	// PageError is a message of failure that appeared on the page.
 	PageError string
 	Image     []byte
+	// Addresses are those that a search found, best first.
+	Addresses []string
 }
 
 // call is a step under way.

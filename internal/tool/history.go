@@ -34,7 +34,7 @@ func (c *call) searchHistory(ctx context.Context) error {
 		return err
 	}
 	// No approval stands in for the setting, since a client may answer its own approvals.
-	if !settings.OpenToMCP && !c.options.ByUser {
+	if !settings.OpenToMCP && !c.options.InTask {
 		return errHistoryClosed
 	}
 	results, err := v.Search(ctx, c.Value, historyResults)
@@ -44,7 +44,7 @@ func (c *call) searchHistory(ctx context.Context) error {
 		quoted := []*page.Element{new(page.Element), new(page.Element)}
 		quoted[0].Name, quoted[1].Name = result.Title, result.Passage
 		c.Guard.See(&page.Snapshot{URL: result.URL, Elements: quoted})
-		found = append(found, result.String())
+		found, c.result.Addresses = append(found, result.String()), append(c.result.Addresses, result.URL)
 	}
 	if c.result.Text = strings.Join(found, "\n\n"); len(found) == 0 {
 		c.result.Text = "Nothing in the user's history matches."
