@@ -24,7 +24,7 @@ func TestDoCompletesATaskInTheCurrentTab(t *testing.T) {
 	ended(t, u.do(t, shopTask, "--cdp", chrome.Address, "--yes", "--max-steps", "2"), protocol.StatusFailed, "limit of steps")
 
 	outcome := u.do(t, shopTask, "--cdp", chrome.Address, "--yes", "--model", "none")
-	if want := (protocol.Outcome{Status: protocol.StatusDone, Steps: 4, Trace: 3}); outcome != want {
+	if want := (protocol.Outcome{Status: protocol.StatusDone, Steps: 4, Trace: 3, Savable: true}); outcome != want {
 		t.Fatalf("got %+v", outcome)
 	}
 	holds(t, shop, basketIsFull)
