@@ -14,7 +14,7 @@ import (
 
 func TestFollowUpsWorkOverFiftyTurns(t *testing.T) {
 	markup := `<label>Voucher <input></label> <label>Password <input id=pass type=password></label> <label>Note <input id=note></label><p id=said>`
-	tasks := []string{`type "KX-7741" into Voucher`, "remember that the password is hunter2!x if it asks"}
+	tasks := []string{`type "KX-7741" into Voucher`, "if you ever need it, the password is hunter2!x"}
 	for i := range 50 {
 		markup += fmt.Sprintf(`<p><button onclick="said.textContent = log.push(%d)">Item %[1]d</button>`, i+1)
 		tasks = append(tasks, "now whichever comes after that one")

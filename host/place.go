@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -97,8 +96,7 @@ func (p *place) connect(ctx context.Context) (b *browser.Browser, release func()
 
 func (p *place) address() (string, error) {
 	if _, err := os.Stat(p.url); err == nil {
-		path, err := filepath.Abs(p.url)
-		return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), err
+		return fileAddress(p.url)
 	}
 	if parsed, err := url.Parse(p.url); err == nil && parsed.Scheme == "chrome" {
 		return "", browser.ErrRestricted

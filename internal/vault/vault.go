@@ -6,10 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +14,7 @@ import (
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
+	"errand/internal/database"
 	"errand/internal/embed"
 )
 
@@ -75,38 +73,10 @@ func Open(ctx context.Context, dir string, embedder *embed.Embedder) (*Vault, er
 		return nil, err
 	}
 	v := &Vault{path: path, embedder: embedder, wake: make(chan struct{}, 1)}
-	if err := v.open(ctx); err != nil {
+	if v.db, err = database.Open(ctx, path, options, migrations); err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", v.path, v.explained(err))
 	}
 	return v, nil
-}
-
-func (v *Vault) open(ctx context.Context) error {
-	// Switching a new file to WAL ignores the busy timeout, so processes take turns.
-	release, err := v.lock(ctx, "open")
-	if err != nil {
-		return err
-	}
-	defer release()
-	// SQLite would make the file readable by everyone.
-	if file, err := os.OpenFile(v.path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = file.Close()
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(v.path), "/"), RawQuery: options}
-	if v.db, err = sql.Open("sqlite", address.String()); err != nil {
-		return err
-	}
-	var version int
-	if err = v.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); version > len(migrations) {
-		err = fmt.Errorf("a newer Errand wrote it (format %d; this one reads up to %d): upgrade Errand", version, len(migrations))
-	}
-	for ; version < len(migrations) && err == nil; version++ {
-		_, err = v.db.ExecContext(ctx, fmt.Sprintf("BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT;", migrations[version], version+1))
-	}
-	if err != nil {
-		_ = v.db.Close()
-	}
-	return err
 }
 
 // lock takes a named lock that all processes share. The system frees it if its holder is killed.
