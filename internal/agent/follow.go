@@ -93,7 +93,11 @@ func (r *run) decide(ctx context.Context) (plan.Decision, error) {
 		first = unfoldLimit
 	}
 	decision, err := r.decideWithin(ctx, first)
-	for _, look := range []func(context.Context, plan.Decision) (plan.Decision, error){r.elsewhere, r.unfold, wait(brief / 2), r.detour, wait(limit - brief/2), r.elsewhere} {
+	// A pop-up may be an advert, so the tab that was meant gets all its time first.
+	if brief /= 2; r.Session.HasOtherTabs() {
+		brief = limit
+	}
+	for _, look := range []func(context.Context, plan.Decision) (plan.Decision, error){r.unfold, wait(brief), r.elsewhere, r.detour, wait(limit - brief), r.elsewhere} {
 		if err == nil && !decision.Found() {
 			decision, err = look(ctx, decision)
 		}

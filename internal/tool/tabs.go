@@ -64,6 +64,9 @@ func (s *Session) followNewTabs(ctx context.Context, clicked *page.Element) erro
 	return s.moveTo(ctx, best)
 }
 
+// HasOtherTabs reports whether the task has opened any tab.
+func (s *Session) HasOtherTabs() bool { return len(s.pages) > 1 }
+
 // TryOtherTabs moves to the task's newest other tab that suits, and reports whether there was one.
 func (s *Session) TryOtherTabs(ctx context.Context, suits func(*find.Index) bool) (bool, error) {
 	for _, other := range slices.Backward(s.pages) {
