@@ -81,6 +81,15 @@ func (s *situation) lookup() (Proposal, bool) {
 	if name == nil || box == nil || s.open.intent == click || formOf(box) == nil {
 		return Proposal{}, false
 	}
+	// The site's search does not cover a list of the user's own, nor find an option of a form.
+	own := s.find(s.body, "own")
+	isInOwnList := own > s.body && s.marks[own].part == subject && s.marks[own-1].isLead
+	isInView := slices.ContainsFunc(s.mentions, func(m find.Mention) bool {
+		return m.Whole >= 0.6 && strings.Contains(" "+words.Fold(m.Name)+" ", " "+words.Fold(value(name))+" ")
+	})
+	if len(s.open.verb) == 0 || isInOwnList || isInView || !isName(name[0], false) && slices.Contains([]intent{choose, check, uncheck, enter}, s.open.intent) && !s.attaches {
+		return Proposal{}, false
+	}
 	// A box in the site's header is the same search on every page.
 	path, _, _ := strings.Cut(s.index.URL, "?")
 	if box.Within("banner", "navigation") != nil {

@@ -59,6 +59,10 @@ func doubtIn(g goal, isName func(step.Tokens) bool) (doubt string, at step.Token
 		if g.quotedName() != "" && g.body[i:].Prefix("doubt.choice") > 0 {
 			continue
 		}
+		isSuperlative := len(token.Text) > 5 && strings.HasSuffix(token.Text, "est") && i > 0 && g.body[i-1].Text == "the" && !words.Class("not.superlative").Has(token.Text)
+		if isSuperlative && len(relevant) > 2 && token.Text == strings.ToLower(token.Text) && !token.Quoted && !isName(g.body[i:i+1]) && !isName(g.body[i:min(len(g.body), i+2)]) {
+			return "a comparison", g.body[i : i+1]
+		}
 		for _, entry := range relevant {
 			n := g.body[i:].Prefix(entry.Class)
 			if n == 0 {

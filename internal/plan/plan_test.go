@@ -100,6 +100,7 @@ func TestRequestsAsPeopleWordThem(t *testing.T) {
 		"find the Two button and click on it":                                 `click Two`,
 		"go to example.com and scroll down":                                   `open https://example.com; scroll down`,
 		"fill in name Ada King":                                               `type "Ada" into First name; type "King" into Last name`,
+		"choose the roomiest size":                                            `a comparison ("roomiest")`,
 		"select nothing and click One":                                        `click One`,
 		"File > One":                                                          `?`,
 		"make the comment shorter":                                            `?`,
