@@ -19,7 +19,7 @@ const (
 	maxGuesses = 4
 	maxHunches = 60
 	// minHunch is the score of a name that is about as near to the goal as "Account" is to "my orders".
-	minHunch = 1.5
+	minHunch = 1.1
 )
 
 // detours lists the harmless moves that leave the page to look for the goal: the site's search, the list's next page, a likely section.

@@ -49,7 +49,7 @@ func (s *situation) byRowName() Decision {
 		gained, left := s.describeGain(m, m.Own, &f)
 		var link *page.Element
 		for _, e := range s.index.Elements[max(0, m.Index-maxLabelTokens):min(len(s.index.Elements), m.Index+maxLabelTokens)] {
-			if e.Role == "link" && e.Within("table", "grid") == table && e.Overlaps(m.Element, 1) && s.isHarmless(e) && (link == nil || len(e.Name) > len(link.Name)) {
+			if e.Role == "link" && e.Within("table", "grid") == table && e.Overlaps(m.Element, 1) && s.isHarmless(e) && !isEditLink(e) && (link == nil || len(e.Name) > len(link.Name)) {
 				link = e
 			}
 		}
@@ -86,4 +86,9 @@ func (s *situation) bySelection() Decision {
 		return Decision{}
 	}
 	return sure(stepOn(boxes[0], step.Check, "")).followedBy(goal{decided: new(stepOn(buttons[0], step.Click, ""))}, s.implied(onlyConfirms))
+}
+
+func isEditLink(e *page.Element) bool {
+	name := words.Analyse(words.Split(e.Name))
+	return len(name) == 1 && slices.Contains(editWords, name[0])
 }
