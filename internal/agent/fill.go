@@ -42,10 +42,7 @@ func (r *run) aboutForms(ctx context.Context) (answer string, handled bool, err 
 	if r.Model != nil {
 		r.Session.Clarify = r.clarify
 	}
-	defer func() {
-		r.Session.Clarify = nil
-		r.recorder.Redact(profile.Redactor(ctx))
-	}()
+	defer func() { r.Session.Clarify = nil }()
 	if command.Action == step.UndoFill {
 		err = r.do(ctx, command.Step, byCommand)
 		return r.last.Text, true, err

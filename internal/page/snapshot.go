@@ -86,10 +86,19 @@ func (s *Snapshot) Context(e *Element) string {
 	return strings.Join(texts, " ")
 }
 
-// IsTwin reports whether other looks the same as e.
-func (e *Element) IsTwin(other *Element) bool {
-	return other.Role == e.Role && other.Title() == e.Title() && (e.Title() != "" || other.Hint == e.Hint)
+// Looks is what tells an element from others at a glance: its role and name or, with no name, its markup.
+type Looks struct{ role, title, hint string }
+
+// Looks is equal for twins.
+func (e *Element) Looks() Looks {
+	if title := e.Title(); title != "" {
+		return Looks{role: e.Role, title: title}
+	}
+	return Looks{role: e.Role, hint: e.Hint}
 }
+
+// IsTwin reports whether other looks the same as e.
+func (e *Element) IsTwin(other *Element) bool { return e.Looks() == other.Looks() }
 
 // Text is all that the page says, with the values of its fields.
 func (s *Snapshot) Text() string {

@@ -16,7 +16,7 @@ type grounding struct {
 	ctx      context.Context
 	index    *find.Index
 	searched map[searchKey]find.Result
-	twins    map[[3]string][]*page.Element
+	twins    map[page.Looks][]*page.Element
 	// err is the first failure of the embedder. Searches go on by words alone after it.
 	err error
 }
@@ -42,19 +42,12 @@ func (g *grounding) search(text string, kinds find.Kind, byMeaning bool) find.Re
 // twinsOf is Snapshot.Twins for any number of elements, at the cost of one pass.
 func (g *grounding) twinsOf(e *page.Element) []*page.Element {
 	if g.twins == nil {
-		g.twins = map[[3]string][]*page.Element{}
+		g.twins = map[page.Looks][]*page.Element{}
 		for _, other := range g.index.Elements {
-			g.twins[looks(other)] = append(g.twins[looks(other)], other)
+			g.twins[other.Looks()] = append(g.twins[other.Looks()], other)
 		}
 	}
-	return g.twins[looks(e)]
-}
-
-func looks(e *page.Element) [3]string {
-	if e.Title() == "" {
-		return [3]string{e.Role, "", e.Hint}
-	}
-	return [3]string{e.Role, e.Title()}
+	return g.twins[e.Looks()]
 }
 
 // firstSure tries readings in order. If none is sure, it pools their proposals.
